@@ -1,6 +1,6 @@
 """Run notebooks and store their text outputs, which the tests then compare against.
 
-Pictures and timestamps are left out, so that a diff shows only what changed.
+Pictures, live figures and timestamps are left out, so that a diff shows only what changed.
 """
 
 import os
@@ -8,6 +8,9 @@ import sys
 
 import nbformat
 from nbclient import NotebookClient
+
+# tests/book/live_figures.cfg makes nbval read a live figure as these words.
+IN_PLACE_OF_A_LIVE_FIGURE = "<p>Run this cell to see a live figure.</p>"
 
 
 def store_outputs(path: str) -> None:
@@ -23,6 +26,8 @@ def store_outputs(path: str) -> None:
                     for k, v in output.data.items()
                     if k.startswith("text/")
                 }
+                if 'class="svm-live"' in output.data.get("text/html", ""):
+                    output.data["text/html"] = IN_PLACE_OF_A_LIVE_FIGURE
                 output.metadata = {}
     notebook.metadata.language_info = {
         "name": "python",

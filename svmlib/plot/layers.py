@@ -11,28 +11,23 @@ from numpy.typing import ArrayLike
 
 from svmlib import geometry
 from svmlib.certificate import Kind
-from svmlib.checks import Array, Points, as_points
+from svmlib.checks import Array, Points
 from svmlib.plot.canvas import BLUE, GREY, INK, ORANGE, PURPLE, arrow, current, label, legend
-from svmlib.points import dense
+from svmlib.plot.parts import classes, has_street, planar, slack_arrows, values_on_grid
 from svmlib.solvers import Solution
 
 
 def data(X: Points, y: ArrayLike, ax: Axes | None = None, numbered: bool = False) -> None:
     """Points of two classes: circles for the greater label, squares for the lesser."""
-    X, y, ax = _planar(X), np.asarray(y), current(ax)
-    classes = np.unique(y)[::-1]
-    if y.shape != (len(X),) or len(classes) > 2:
-        raise ValueError(f"y must hold one label for each of the {len(X)} rows, in two classes.")
-    signed = set(classes.tolist()) <= {-1, 1}
-    for n, name in enumerate(classes):
-        colour, marker = [(BLUE, "o"), (ORANGE, "s")][int(name < 0) if signed else n]
-        text = f"$y = {int(name):+}$" if signed else "class " + str(name).replace("$", r"\$")
+    X, ax = planar(X), current(ax)
+    for name, rows, is_positive, is_signed in classes(y, len(X)):
+        colour, marker = (BLUE, "o") if is_positive else (ORANGE, "s")
+        text = f"$y = {int(name):+}$" if is_signed else "class " + str(name).replace("$", r"\$")
         size = 48 if len(X) <= 30 else 20
-        x1, x2 = X[y == name].T
+        x1, x2 = X[rows].T
         ax.scatter(x1, x2, size, color=colour, marker=marker, label=text, zorder=4)
-    for n, point in enumerate(X if numbered else [], start=1):
-        offset = (-7, 12) if y[n - 1] == classes[0] else (-22, -13)
-        label(point, rf"$\mathbf{{x}}_{{{n}}}$", offset, ax)
+        for n in np.flatnonzero(rows) if numbered else []:
+            label(X[n], rf"$\mathbf{{x}}_{{{n + 1}}}$", (-7, 12) if is_positive else (-22, -13), ax)
     pad = 0.15 * np.ptp(X, axis=0).max() or 1.0
     (left, bottom), (right, top) = X.min(axis=0) - pad, X.max(axis=0) + pad
     ax.set(xlim=(left, right), ylim=(bottom, top), xlabel="feature 1", ylabel="feature 2")
@@ -60,7 +55,7 @@ def street(w: ArrayLike, b: float, ax: Axes | None = None) -> None:
 
 def support_vectors(X: Points, kinds: ArrayLike, ax: Axes | None = None) -> None:
     """A ring round each free support vector, and a diamond round each bound one."""
-    X, kinds = _planar(X), np.asarray(kinds)
+    X, kinds = planar(X), np.asarray(kinds)
     if kinds.shape != (len(X),) or not set(kinds.tolist()) <= set(Kind):
         raise ValueError("kinds must give each point's kind: use certificate.kinds(alpha, C).")
     styles = {
@@ -76,11 +71,10 @@ def support_vectors(X: Points, kinds: ArrayLike, ax: Axes | None = None) -> None
 
 def slack(X: Points, y: ArrayLike, w: ArrayLike, b: float, ax: Axes | None = None) -> None:
     """An arrow, ξ/‖w‖ long, from each point with slack to its own gutter."""
-    X, y, ax = _planar(X), np.asarray(y), current(ax)
-    short = geometry.slack(X, y, w, b) > 1e-9
-    for point, sign in zip(X[short], y[short], strict=True):
-        arrow(point, geometry.projection(point, w, b - sign), ax, color=PURPLE, lw=1.3)
-    if short.any():
+    arrows, ax = slack_arrows(planar(X), y, w, b), current(ax)
+    for point, gutter in arrows:
+        arrow(point, gutter, ax, color=PURPLE, lw=1.3)
+    if arrows:
         ax.plot([], [], color=PURPLE, label="slack")
 
 
@@ -88,15 +82,7 @@ def decision_surface(model: Any, ax: Axes | None = None) -> None:
     """Shade the axes by a two-class ``model.decision_function``, with its levels −1, 0 and +1."""
     ax = current(ax)
     x1, x2 = np.meshgrid(np.linspace(*ax.get_xlim(), 200), np.linspace(*ax.get_ylim(), 200))
-    grid: Any = np.column_stack([x1.ravel(), x2.ravel()])
-    if hasattr(model, "feature_names_in_"):  # it was trained on a data frame, and expects one
-        import pandas
-
-        grid = pandas.DataFrame(grid, columns=model.feature_names_in_)
-    f = np.asarray(model.decision_function(grid))
-    if f.shape != (x1.size,):
-        raise ValueError("A decision surface needs a model of two classes.")
-    f = f.reshape(x1.shape)
+    f = values_on_grid(model, x1, x2)
     shades = LinearSegmentedColormap.from_list("classes", ["#F5CDB0", "white", "#B5D7EB"])
     ax.contourf(x1, x2, f, np.linspace(-2, 2, 17), cmap=shades, extend="both", zorder=0)
     lines: dict[str, Any] = {"colors": [GREY, INK, GREY], "linestyles": ["--", "-", "--"]}
@@ -114,17 +100,13 @@ def solution(result: Solution, ax: Axes | None = None, numbered: bool = False) -
         )
     ax = current(ax)
     data(result.X, result.y, ax, numbered)
-    if result.w is not None and np.ptp(result.X @ result.w) > 1e-9:
+    if result.w is not None and has_street(result.X, result.w):
         street(result.w, result.b, ax)
         slack(result.X, result.y, result.w, result.b, ax)
     else:
         decision_surface(result, ax)
     support_vectors(result.X, result.kinds, ax)
     legend(ax)
-
-
-def _planar(X: Points) -> Array:
-    return dense(as_points(X, features=2))
 
 
 def _line(w: ArrayLike, b: float) -> tuple[Array, Array]:

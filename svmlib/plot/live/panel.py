@@ -1,0 +1,115 @@
+"""The parts of a live picture of an SVM."""
+
+from typing import Any, Self
+
+import numpy as np
+from contourpy import contour_generator
+from matplotlib.path import Path
+from numpy.typing import ArrayLike
+
+from svmlib import geometry
+from svmlib.certificate import Kind
+from svmlib.checks import Array, Points
+from svmlib.plot.live.shapes import Sheet
+from svmlib.plot.live.text import subscript
+from svmlib.plot.parts import classes, has_street, planar, slack_arrows, values_on_grid
+from svmlib.solvers import Solution
+
+MEDIAN: dict[str, Any] = {"name": "median, f = 0"}
+GUTTER: dict[str, Any] = {"colour": "grey", "width": 1.3, "dashed": True, "name": "gutters, f = ±1"}
+
+
+class Panel(Sheet):
+    """One pair of axes of a live figure, from ``x[0]`` to ``x[1]`` and from ``y[0]`` to ``y[1]``.
+
+    Every drawing method that takes keywords accepts `colour` ("ink", "grey", "blue", "orange",
+    "green" or "purple"), `width`, `dashed`, `fill`, `marker`, `size`, and a `name` for the key.
+    """
+
+    @classmethod
+    def around(cls, X: Points, **options: Any) -> Self:
+        """A panel that holds the points, with equal scales unless their ranges are far apart."""
+        X = planar(X)
+        spans = np.ptp(X, axis=0)
+        equal = bool(spans.max() <= 4 * spans.min())
+        spans = np.where(spans > 0, spans, 1)
+        reach = 0.62 * (np.maximum(spans, [spans[1], 0.6 * spans[0]]) if equal else spans)
+        middle = (X.min(axis=0) + X.max(axis=0)) / 2
+        x, y = zip((middle - reach).tolist(), (middle + reach).tolist(), strict=True)
+        return cls(x, y, equal=equal, **options)
+
+    def data(self, X: Points, y: ArrayLike, numbered: bool = False) -> None:
+        """Points of two classes: circles for the greater label, squares for the lesser."""
+        X = planar(X)
+        for label, rows, is_positive, is_signed in classes(y, len(X)):
+            colour, marker = ("blue", "circle") if is_positive else ("orange", "square")
+            name = f"y = {'+' if is_positive else '−'}1" if is_signed else str(label)
+            size = 5 if len(X) <= 30 else 3.2 if len(X) <= 500 else 1.6
+            self.dots(X[rows], colour=colour, marker=marker, size=size, name=name)
+            for n in np.flatnonzero(rows) if numbered else []:
+                self.label(X[n], "𝐱" + subscript(n + 1), (12, 18) if is_positive else (-19, -13))
+
+    def line(self, w: ArrayLike, b: float, **style: Any) -> None:
+        """The line wᵀx + b = 0."""
+        self._add("path", [self._ends(w, b)], style)
+
+    def band(self, w: ArrayLike, b: float, low: float, high: float, **style: Any) -> None:
+        """Shade where wᵀx + b is between `low` and `high`."""
+        self.area(np.vstack([self._ends(w, b - low), self._ends(w, b - high)[::-1]]), **style)
+
+    def street(self, w: ArrayLike, b: float) -> None:
+        """The median, the gutters and the street between them."""
+        self.band(w, b, -1, 1)
+        self.line(w, b, **MEDIAN)
+        self._add("path", [self._ends(w, b - 1), self._ends(w, b + 1)], GUTTER)
+
+    def surface(self, model: Any) -> None:
+        """Shade the two sides of ``model.decision_function``, and draw its levels −1, 0 and +1."""
+        x1, x2 = np.meshgrid(np.linspace(*self.x, 90), np.linspace(*self.y, 90))
+        levels: Any = contour_generator(x1, x2, values_on_grid(model, x1, x2))
+        for colour, low, high in [("orange", -np.inf, 0), ("blue", 0, np.inf)]:
+            pieces = zip(*levels.filled(low, high), strict=True)
+            outlines = [ring for points, cuts in pieces for ring in np.split(points, cuts[1:-1])]
+            self.area(*map(self._thinned, outlines), colour=colour, fill=0.14)
+        self._add("path", [self._thinned(line) for line in levels.lines(0)], MEDIAN)
+        gutters = levels.lines(-1) + levels.lines(1)
+        self._add("path", [self._thinned(line) for line in gutters], GUTTER)
+
+    def support_vectors(self, X: Points, kinds: ArrayLike) -> None:
+        """A ring round each free support vector, and a diamond round each bound one."""
+        X = planar(X)
+        for kind, marker, name in [
+            (Kind.FREE, "circle", "free, 0 < α < C"),
+            (Kind.BOUND, "diamond", "bound, α = C"),
+        ]:
+            style = {"marker": marker, "size": 10 if len(X) <= 30 else 6.5, "name": name}
+            self.dots(X[np.asarray(kinds) == kind], width=1.2, fill=0, **style)
+
+    def solution(self, result: Solution, numbered: bool = False, kinds: bool = True) -> None:
+        """The whole picture of what a solver returned."""
+        if result.w is not None and has_street(result.X, result.w):
+            self.street(result.w, result.b)
+            for point, gutter in slack_arrows(result.X, result.y, result.w, result.b):
+                self.arrow(point, gutter, colour="purple", width=1.4, name="slack")
+        else:
+            self.surface(result)
+        self.data(result.X, result.y, numbered)
+        if kinds:
+            self.support_vectors(result.X, result.kinds)
+
+    def _ends(self, w: ArrayLike, b: float) -> Array:
+        """Two points of a line, out of sight on either side."""
+        foot = geometry.projection([sum(self.x) / 2, sum(self.y) / 2], w, b)
+        w1, w2 = np.asarray(w, dtype=float)
+        reach = np.hypot(self.x[1] - self.x[0], self.y[1] - self.y[0]) / np.hypot(w1, w2)
+        return foot + reach * np.array([[-w2, w1], [w2, -w1]])
+
+    def _thinned(self, line: Array) -> Array:
+        """Leave out the points that make no visible difference."""
+        scale = 1000 / np.array([np.ptp(self.x), np.ptp(self.y)])
+        path = Path((line - [self.x[0], self.y[0]]) * scale)
+        path.should_simplify, path.simplify_threshold = True, 0.3
+        return np.asarray(path.cleaned(simplify=True).vertices)[:-1] / scale + [
+            self.x[0],
+            self.y[0],
+        ]

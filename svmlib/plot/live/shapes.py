@@ -1,0 +1,88 @@
+"""Axes that collect shapes as plain data, for the player and the still picture to draw."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple
+
+import numpy as np
+from matplotlib.ticker import MaxNLocator
+from numpy.typing import ArrayLike
+
+from svmlib.checks import Array
+
+
+class Style(NamedTuple):
+    """How a shape looks. A style that has a `name` is listed in the figure's key."""
+
+    colour: str = "ink"
+    width: float = 1.8
+    dashed: bool = False
+    fill: float = 0.0
+    marker: str = ""
+    size: float = 5.0
+    name: str = ""
+    grip: str = ""
+
+
+class Shape(NamedTuple):
+    """A "path", "marks", "arrow" or "label". Each strand is a run of points (x, y, x, y, ...)."""
+
+    kind: str
+    style: Style
+    strands: tuple[tuple[float, ...], ...]
+    text: str = ""
+    offset: tuple[float, float] = (0, 0)
+
+
+@dataclass
+class Sheet:
+    """A pair of axes. Every drawing method takes the fields of `Style` as keywords."""
+
+    x: tuple[float, float]
+    y: tuple[float, float]
+    xlabel: str = "feature 1"
+    ylabel: str = "feature 2"
+    equal: bool = True
+    shapes: list[Shape] = field(default_factory=list, init=False, repr=False)
+
+    @property
+    def aspect(self) -> float:
+        """Height over width."""
+        return float(np.ptp(self.y) / np.ptp(self.x)) if self.equal else 0.8
+
+    def ticks(self) -> list[Array]:
+        """Round numbers along each axis."""
+        locator = MaxNLocator(7, steps=[1, 2, 5, 10])
+        found = [(np.asarray(locator.tick_values(*ends)), ends) for ends in (self.x, self.y)]
+        return [ticks[(low <= ticks) & (ticks <= high)] for ticks, (low, high) in found]
+
+    def curve(self, x: ArrayLike, y: ArrayLike, **style: Any) -> None:
+        """Join the points (x, y) in order."""
+        self._add("path", [np.column_stack([x, y])], style)
+
+    def area(self, *outlines: ArrayLike, **style: Any) -> None:
+        """Shade a polygon. An outline inside another is a hole."""
+        self._add("path", outlines, {"colour": "grey", "width": 0, "fill": 0.16} | style)
+
+    def dots(self, points: ArrayLike, **style: Any) -> None:
+        """Mark a point, or each of several, with a "circle", a "square" or a "diamond"."""
+        self._add("marks", [points], {"marker": "circle", "width": 0, "fill": 1} | style)
+
+    def arrow(self, start: ArrayLike, end: ArrayLike, **style: Any) -> None:
+        """Draw an arrow, unless it has no length."""
+        if np.abs(np.subtract(end, start)).max() > 1e-4 * np.ptp(self.x):
+            self._add("arrow", [np.array([start, end])], {"colour": "green"} | style)
+
+    def label(
+        self, point: ArrayLike, text: str, offset: tuple[float, float] = (0, 12), **style: Any
+    ) -> None:
+        """Centre text at an offset from a point, in pixels rightwards and upwards."""
+        self._add("label", [point], style, text, offset)
+
+    def _add(self, kind: str, strands: Sequence[ArrayLike], style: dict, *label: Any) -> None:
+        # A few thousandths of the axis is finer than a pixel, and keeps the page small.
+        span = min(self.x[1] - self.x[0], self.y[1] - self.y[0])
+        digits = int(np.ceil(3 - np.log10(span)))
+        runs = (np.asarray(strand, dtype=float).round(digits).ravel() + 0 for strand in strands)
+        if kept := tuple(tuple(run.tolist()) for run in runs if run.size):
+            self.shapes.append(Shape(kind, Style(**style), kept, *label))
