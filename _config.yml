@@ -11,6 +11,10 @@ execute:
 parse:
   myst_enable_extensions: [colon_fence, deflist, dollarmath]
 
+latex:
+  latex_documents:
+    targetname: book.tex
+
 sphinx:
   extra_extensions:
     - sphinx.ext.autodoc
@@ -20,7 +24,9 @@ sphinx:
     - sphinx_proof
     - sphinx-mathjax-offline
   local_extensions:
-    site_fixes: book/_tools
+    book._tools.site_fixes: .
+    book._tools.downloads: .
+    book._tools.print_edition: .
   config:
     include_patterns: ["book/**"]
     html_static_path: [book/_static]
@@ -40,3 +46,15 @@ sphinx:
     napoleon_use_ivar: true
     strip_signature_backslash: true  # or the reference drops the underscore of coef_
     default_role: literal
+    latex_use_xindy: false
+    latex_domain_indices: false
+    latex_elements:
+      papersize: a4paper
+      pointsize: 11pt
+      extraclassoptions: oneside
+      figure_align: H
+      tableofcontents: \sphinxtableofcontents \chapter*{Preface} \markboth{}{}
+      makeindex: ""
+      printindex: ""
+      preamble: \input{print.sty}
+    latex_additional_files: [book/_tools/print.sty]

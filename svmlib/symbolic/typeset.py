@@ -134,6 +134,8 @@ class _Textbook(LatexPrinter):
         return "".join(signs) + self._grouped(e.function)
 
     def _print_Symbol(self, e: sp.Symbol, style: str = "plain") -> str:
+        if isinstance(e, Vector) and e.name.startswith(r"\Delta "):  # only the vector is bold
+            return r"\Delta " + self._print(Vector(e.name.removeprefix(r"\Delta ")))
         return super()._print_Symbol(e, "bold" if isinstance(e, Vector) else style)
 
     def _print_Indexed(self, e: sp.Indexed) -> str:

@@ -20,7 +20,9 @@ def cells(path, kind):
 
 def test_nbval_is_strict_and_sees_every_notebook_of_the_book(pytestconfig):
     options = pytestconfig.option
-    assert options.nbval and not options.nbval_lax and not options.nbval_sanitize_with
+    assert options.nbval and not options.nbval_lax
+    (rule,) = re.findall("regex: (.*)", (ROOT / options.nbval_sanitize_with).read_text())
+    assert rule == '(?s)^<figure class="svm-live">.*</figure>$'
     assert "book" in pytestconfig.getini("testpaths")
     parts = yaml.safe_load((ROOT / "_toc.yml").read_text())["parts"]
     listed = {ROOT / f"{page['file']}.ipynb" for part in parts for page in part["chapters"]}

@@ -69,8 +69,8 @@ def explore(
         mistakes = np.count_nonzero((result.decision_function(X) >= 0) != (signs > 0))
         return {
             "training mistakes": f"{mistakes} of {len(X)}",
-            "free support vectors": np.count_nonzero(result.kinds == "free"),
-            "bound support vectors": np.count_nonzero(result.kinds == "bound"),
+            "support vectors": len(result.support),
+            "of which bound": np.count_nonzero(result.kinds == "bound"),
         }
 
     with progress():

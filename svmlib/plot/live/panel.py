@@ -108,7 +108,7 @@ class Panel(Sheet):
         """Leave out the points that make no visible difference."""
         scale = 1000 / np.array([np.ptp(self.x), np.ptp(self.y)])
         path = Path((line - [self.x[0], self.y[0]]) * scale)
-        path.should_simplify, path.simplify_threshold = True, 0.3
+        path.should_simplify, path.simplify_threshold = True, 0.7
         return np.asarray(path.cleaned(simplify=True).vertices)[:-1] / scale + [
             self.x[0],
             self.y[0],

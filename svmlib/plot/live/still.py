@@ -12,6 +12,7 @@ from matplotlib.colors import to_rgba
 from matplotlib.figure import Figure
 from matplotlib.patches import PathPatch
 from matplotlib.path import Path
+from PIL import Image
 
 from svmlib.plot import canvas
 from svmlib.plot.live.panel import Panel
@@ -41,8 +42,10 @@ def still_picture(panels: list[Panel], question: str, readings: dict[str, str]) 
     items = (f"{name}: {value}".replace(" ", "\xa0") for name, value in readings.items())
     lines = textwrap.fill("     ".join(items), 88, break_on_hyphens=False)
     foot.text(0.5, 0.95, _mathtext(lines), ha="center", va="top", fontsize=9.5)
-    file = BytesIO()
-    figure.savefig(file, format="png", dpi=170, metadata={"Software": None})
+    full, file = BytesIO(), BytesIO()
+    figure.savefig(full, format="png", dpi=170)
+    # With a palette the file is a third of the size.
+    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
     return file.getvalue()
 
 
