@@ -32,6 +32,8 @@ parts:
     chapters:
       - file: book/appendix/refresher
       - file: book/appendix/strong-duality
+      - file: book/appendix/practice
+      - file: book/appendix/assignments
       - file: book/appendix/notation
       - file: book/appendix/questions
       - file: book/appendix/glossary

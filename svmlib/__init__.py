@@ -10,7 +10,16 @@ if TYPE_CHECKING:
 
 __all__ = ["SVC", "SVR", "ConvergenceWarning", "NotSeparableError", "NuSVC", "OneClassSVM"]
 
-_MODULES = ("certificate", "datasets", "geometry", "kernels", "plot", "solvers", "symbolic")
+_MODULES = (
+    "certificate",
+    "coursework",
+    "datasets",
+    "geometry",
+    "kernels",
+    "plot",
+    "solvers",
+    "symbolic",
+)
 
 
 def __getattr__(name: str) -> Any:

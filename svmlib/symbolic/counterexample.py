@@ -42,7 +42,7 @@ def find_counterexample(
     least = max([2, *(int(n) for n in subscripts if n.is_Integer)])
     for size in (least, least + 1):
         for place in _places(sides, 2):
-            example = _Example(size)
+            example = Example(size, size)
             columns = [example.column(side, place) for side in sides]
             columns += [example.column(r, at) for r in relations for at in _places(r, size)]
             for name, meaning in definitions.items():
@@ -50,9 +50,7 @@ def find_counterexample(
                 columns = [column.xreplace(rule) for column in columns]
             if found := _search(columns, example):
                 values, *results = found
-                setting = {
-                    str(s): n for s, n in ({N: size, d: size} | place).items() if sides.has(s)
-                }
+                setting = {str(s): n for s, n in (example.sizes | place).items() if sides.has(s)}
                 return Counterexample(setting | values, *results)
     return None
 
@@ -64,11 +62,11 @@ def _places(expression: sp.Expr, size: int) -> list[dict]:
     return [dict(zip(indices, choice, strict=True)) for choice in choices]
 
 
-class _Example:
-    """The notation at one size: N = d = size, with a plain symbol for every number."""
+class Example:
+    """The notation at one N and one d, with a plain symbol for every number."""
 
-    def __init__(self, size: int) -> None:
-        self.size = size
+    def __init__(self, points: int, features: int) -> None:
+        self.sizes = {N: sp.Integer(points), d: sp.Integer(features)}
         self.unknowns: dict[str, Any] = {}
         self.labels: set[sp.Symbol] = set()
 
@@ -78,14 +76,14 @@ class _Example:
     def rule(self, name: sp.Expr, meaning: sp.Expr, place: dict) -> dict:
         """A definition, number by number."""
         rule: dict = {}
-        for here in _places(name, self.size):
+        for here in _places(name, self.sizes[N]):
             old, new = (self.column(e, place | here) for e in (name, meaning))
             rule.update(zip(old, list(new) * (len(old) // len(new)), strict=True))
         return rule
 
     def write_out(self, e: sp.Expr, place: dict) -> Any:
         if e in (N, d) or e in place:
-            return place.get(e, sp.Integer(self.size))
+            return (self.sizes | place)[e]
         if isinstance(e, sp.Symbol | sp.Indexed):
             return self._unknown(e, place)
         if isinstance(e, sp.Sum):
@@ -111,7 +109,7 @@ class _Example:
             symbol, name = e.base.label, f"{e.base}{[self.write_out(n, place) for n in e.indices]}"
         if name not in self.unknowns:
             if isinstance(symbol, Vector):
-                self.unknowns[name] = sp.Matrix([sp.Dummy(real=True) for _ in range(self.size)])
+                self.unknowns[name] = sp.Matrix([sp.Dummy(real=True) for _ in range(self.sizes[d])])
             else:
                 self.unknowns[name] = sp.Dummy(**({"real": True} | symbol.assumptions0))
             if isinstance(e, sp.Indexed) and e.base == y:
@@ -119,7 +117,7 @@ class _Example:
         return self.unknowns[name]
 
 
-def _search(columns: list[sp.Matrix], example: _Example) -> tuple[dict[str, Any], Any, Any] | None:
+def _search(columns: list[sp.Matrix], example: Example) -> tuple[dict[str, Any], Any, Any] | None:
     left, right, *relations = columns
     used = set().union(*(column.free_symbols for column in columns))
     shown = {name: sp.Matrix([value]) for name, value in sorted(example.unknowns.items())}
@@ -143,7 +141,7 @@ def _search(columns: list[sp.Matrix], example: _Example) -> tuple[dict[str, Any]
         values = dict(zip(choices, map(sp.Integer, numbers), strict=True))
         sides = [side.xreplace(values) for side in (left, right)]
         defined = all(entry.is_real for side in sides for entry in side)
-        pairs = zip(*(list(side) * (example.size // len(side)) for side in sides), strict=True)
+        pairs = zip(*(list(side) * (example.sizes[d] // len(side)) for side in sides), strict=True)
         if defined and any(abs(sp.N(p - q, 30)) > 1e-20 for p, q in pairs):
             named = {name: _plain(value.xreplace(values)) for name, value in shown.items()}
             return named, _plain(sides[0]), _plain(sides[1])

@@ -6,6 +6,7 @@ import sympy as sp
 
 from svmlib.symbolic.checker import Derivation, Step
 from svmlib.symbolic.dual import computed
+from svmlib.symbolic.lagrangian import minimise
 from svmlib.symbolic.normal_form import normal_form
 from svmlib.symbolic.notation import (
     C,
@@ -45,7 +46,7 @@ class Recipe:
 def regression() -> Recipe:
     """The dual of ε-regression."""
     (a_up, a_down), (m_up, m_down), (up, down) = (
-        [sp.IndexedBase(f"{name}^{side}", nonnegative=True) for side in "+-"]
+        [sp.IndexedBase(f"{name}^{side}", real=True) for side in "+-"]
         for name in ("alpha", "mu", "xi")
     )
     error = target[i] - Dot(w, phi[i]) - b
@@ -56,17 +57,17 @@ def regression() -> Recipe:
         - m_up[i] * up[i]
         - m_down[i] * down[i]
     )
-    return _follow(L, {"b": b}, {"xi+": (up, m_up), "xi-": (down, m_down)})
+    return _follow(L, {"b": b, "xi+": up[j], "xi-": down[j]})
 
 
 def nu_classifier() -> Recipe:
     """The dual of the ν-SVM."""
-    return _follow(_with_rho(y[i] * (Dot(w, phi[i]) + b)), {"b": b, "rho": rho}, {"xi": (xi, mu)})
+    return _follow(_with_rho(y[i] * (Dot(w, phi[i]) + b)), {"b": b, "rho": rho, "xi": xi[j]})
 
 
 def one_class() -> Recipe:
     """The dual of the one-class SVM."""
-    return _follow(_with_rho(Dot(w, phi[i])), {"rho": rho}, {"xi": (xi, mu)})
+    return _follow(_with_rho(Dot(w, phi[i])), {"rho": rho, "xi": xi[j]})
 
 
 def _with_rho(margin: sp.Expr) -> sp.Expr:
@@ -75,19 +76,17 @@ def _with_rho(margin: sp.Expr) -> sp.Expr:
     return half * Norm(w) ** 2 - nu * N * rho + total(priced)
 
 
-def _follow(lagrangian: sp.Expr, offsets: dict, slacks: dict) -> Recipe:
+def _follow(lagrangian: sp.Expr, others: dict[str, sp.Expr]) -> Recipe:
     """Differentiate; turn each linear unknown into a constraint; substitute for w."""
     L = Named(sp.Symbol("L"), lagrangian)
-    unknowns = {"w": w} | offsets | {name: slack[j] for name, (slack, _) in slacks.items()}
+    unknowns = {"w": w} | others
     slopes = {name: Gradient(L, unknown) for name, unknown in unknowns.items()}
     stationarity = {
         name: Derivation(slope, computed(slope, "differentiate term by term"))
         for name, slope in slopes.items()
     }
-    level = {normal_form(slopes[name]): 0 for name in offsets}
-    for name, (_, price) in slacks.items():
-        (level[price[j]],) = sp.solve(normal_form(slopes[name]), price[j])
-    (weights,) = sp.solve(normal_form(slopes["w"]), w)
+    _, level, definitions = minimise(L, list(unknowns.values()))
+    weights = definitions[w]
     rest = normal_form(L, {unknown: 0 for name, unknown in unknowns.items() if name != "w"})
     rest = normal_form(rest - half * Norm(w) ** 2 + Dot(w, weights))
     weights, rest = _one_sum(weights), [_one_sum(rest)] if rest != 0 else []

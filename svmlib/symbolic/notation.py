@@ -56,8 +56,9 @@ b, t = sp.symbols("b t", real=True)
 c, C, lam = sp.symbols("c C lambda", positive=True)
 w, u = Vector("w"), Vector("u")
 x, phi = sp.IndexedBase(VectorFamily("x")), sp.IndexedBase(VectorFamily("phi"))
-y = sp.IndexedBase("y", real=True)
-alpha, mu, xi = (sp.IndexedBase(name, nonnegative=True) for name in ("alpha", "mu", "xi"))
+# A slack may be negative in a Lagrangian, where its constraint has become a price.
+y, xi = (sp.IndexedBase(name, real=True) for name in ("y", "xi"))
+alpha, mu = (sp.IndexedBase(name, nonnegative=True) for name in ("alpha", "mu"))
 half = sp.Rational(1, 2)
 
 

@@ -25,7 +25,8 @@ def still_picture(panels: list[Panel], question: str, readings: dict[str, str]) 
     """A PNG of the panels, under the question and over the readings."""
     width = 3.9 if len(panels) == 1 else 6.2 / len(panels)
     figure = Figure((7.2, 1.7 + width * max(p.aspect for p in panels)), layout="constrained")
-    picture, foot = figure.subfigures(2, height_ratios=[figure.get_figheight() - 0.6, 0.6])
+    rows = figure.add_gridspec(2, height_ratios=[figure.get_figheight() - 0.6, 0.6])
+    picture, foot = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
     for ax, panel in zip(picture.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
         for order, shape in enumerate(panel.shapes):
             _paint(ax, shape, order / len(panel.shapes))
@@ -50,7 +51,8 @@ def still_picture(panels: list[Panel], question: str, readings: dict[str, str]) 
 
 
 def _paint(ax: Axes, shape: Shape, order: float) -> None:
-    style, look = shape.style, _look(shape) | {"zorder": order}
+    style, look = shape.style, _look(shape)
+    look["zorder"] = order
     strands = [np.reshape(strand, (-1, 2)) for strand in shape.strands]
     if shape.kind == "label":
         text = {"color": look["color"], "ha": "center", "va": "center", "clip_on": True}
@@ -71,14 +73,14 @@ def _look(shape: Shape) -> dict[str, Any]:
     if shape.kind != "marks":
         return {"color": colour, "lw": 0.8 * style.width, "ls": "--" if style.dashed else "-"}
     marker = {"marker": MARKERS[style.marker], "ms": 1.3 * style.size, "mew": 0.8 * style.width}
-    return {"color": colour, "ls": "", "mfc": to_rgba(colour, style.fill)} | marker
+    return {"color": colour, "ls": "", "mec": colour, "mfc": to_rgba(colour, style.fill)} | marker
 
 
 def _sample(ax: Axes, shape: Shape) -> Any:
-    is_area = shape.kind == "path" and shape.style.fill
-    return ax.plot(
-        [], [], **_look(shape) | ({"lw": 8, "alpha": shape.style.fill} if is_area else {})
-    )[0]
+    look = _look(shape)
+    if shape.kind == "path" and shape.style.fill:
+        look.update(lw=8, alpha=shape.style.fill)
+    return ax.plot([], [], **look)[0]
 
 
 def _mathtext(text: str) -> str:
