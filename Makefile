@@ -5,7 +5,8 @@ NODE := tests/built/node_modules
 # Notebooks start the first "python" on the path.
 export PATH := $(CURDIR)/$(BIN):$(PATH)
 
-.PHONY: book pdf test test-browser test-pdf lab lint lint-js bench outputs clean
+.PHONY: book pdf test test-browser test-pdf lab lint lint-js bench outputs clean \
+	assignments grade students-copy
 
 book: $(READY)
 	@# Sphinx sees when a page changes, but not when the code that the page runs does.
@@ -25,6 +26,18 @@ test-browser: book $(NODE)
 
 test-pdf: pdf
 	$(BIN)/python -m pytest tests/built/test_pdf.py
+
+assignments: $(READY) | assignments/tools
+	$(BIN)/python -m assignments.tools build
+
+grade: $(READY) | assignments/tools
+	$(BIN)/python -m assignments.tools grade "$$ASSIGNMENT" "$$SUBMISSIONS" $(if $(LIMIT),--seconds $(LIMIT))
+
+students-copy: $(READY) | assignments/tools
+	$(BIN)/python -m assignments.tools copy
+
+assignments/tools:
+	@echo "This is a students' copy. Its assignments are in handouts/."; exit 1
 
 lab: $(READY)
 	$(BIN)/jupyter-lab book

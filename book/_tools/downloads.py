@@ -1,15 +1,16 @@
-"""A Sphinx extension that puts portable notebooks and svmlib's wheel into the built site."""
+"""A Sphinx extension that puts portable notebooks, handouts and svmlib's wheel into the site."""
 
+from importlib import import_module
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from zipfile import ZIP_DEFLATED, ZipFile
 
 import nbformat
+from book._tools.portable import EQUATION, Target, portable_cells
+from book._tools.wheel import ROOT, build_wheel
 from nbformat.v4 import new_markdown_cell
 from sphinx.application import Sphinx
 from sphinx.environment import BuildEnvironment
-
-from book._tools.portable import EQUATION, Target, portable_cells
-from book._tools.wheel import build_wheel
 
 SET_UP = """\
 > This notebook needs `svmlib`, which is on no package index. {get}
@@ -26,6 +27,7 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
     site, env = Path(app.outdir), app.env
     (folder := site / "downloads").mkdir(exist_ok=True)
     wheel, targets = build_wheel(folder), _targets(env)
+    _write_handouts(folder, wheel)
     with ZipFile(folder / "notebooks.zip", "w", ZIP_DEFLATED) as bundle:
         bundle.write(wheel, wheel.name)
         for page in sorted(_page(env, name) for name in env.found_docs):
@@ -43,6 +45,23 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
                 bundle.write(
                     site / "_sources" / page, page.removeprefix("book/")
                 )
+
+
+def _write_handouts(folder: Path, wheel: Path) -> None:
+    with TemporaryDirectory() as scratch:
+        notebooks = (
+            ROOT / "handouts"
+        )  # a students' copy of the course has these ready-made
+        if (ROOT / "assignments").exists():
+            handouts = import_module("assignments.tools.handouts")
+            handouts.build(Path(scratch), handouts.names(), verify=False)
+            notebooks = Path(scratch, "student")
+        for notebook in notebooks.glob("*.ipynb"):
+            with ZipFile(
+                folder / f"{notebook.stem}.zip", "w", ZIP_DEFLATED
+            ) as handout:
+                for file in (notebook, wheel):
+                    handout.write(file, file.name)
 
 
 def _set_up(wheel: Path, address: str) -> list[nbformat.NotebookNode]:
@@ -73,7 +92,8 @@ def _targets(env: BuildEnvironment) -> dict[str, Target]:
         if name in env.found_docs
     }
     for name, kinds in env.toc_fignumbers.items():
-        page, latex = _page(env, name), {}
+        page = _page(env, name)
+        latex: dict[str, str] = {}
         if page.endswith(".ipynb"):
             for cell in nbformat.read(env.doc2path(name), 4).cells:
                 latex |= {

@@ -1,0 +1,1 @@
+"""Hand out and grade the assignments. See docs/teaching.md."""

@@ -1,0 +1,104 @@
+"""Grade a folder of submissions, each in a process of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from dataclasses import dataclass, field
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import nbformat
+import psutil
+
+from book._tools.wheel import ROOT
+
+MEMORY_LIMIT = 2 * 2**30
+PROMPT = "_Type your answer here, replacing this text._"
+
+
+@dataclass
+class Result:
+    """What became of one file. It has no marks if it could not be run to its end."""
+
+    status: str
+    marks: dict[str, float] = field(default_factory=dict)
+    notes: list[str] = field(default_factory=list)
+    written: str = ""
+
+
+def submissions(folder: Path) -> list[Path]:
+    """Every file in the folder or below it, apart from the litter that programs leave."""
+    litter = (".", "__MACOSX", "__pycache__", "Thumbs.db", "desktop.ini")
+    return sorted(
+        path
+        for path in folder.rglob("*")
+        if path.is_file()
+        and path.suffix != ".whl"
+        and not any(part.startswith(litter) for part in path.relative_to(folder).parts)
+    )
+
+
+def grade(path: Path, grader: Path, seconds: float) -> Result:
+    try:
+        notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
+        answers = [cell.source for cell in notebook.cells if _is_written_answer(cell)]
+    except Exception as error:  # nbformat has many ways to refuse a file
+        return Result("not a notebook", notes=[f"{type(error).__name__}: {error}"[:200]])
+    written = "\n\n".join(answers).replace(PROMPT, "").strip()
+    claimed = notebook.metadata.get("otter", {}).get("assignment_name", grader.stem)
+    if claimed != grader.stem:
+        return Result("wrong assignment", notes=[f"This is {claimed}."])
+    # The student's editor may have named a kernel that only they have, or dropped otter's label.
+    notebook.metadata.kernelspec = {"name": "python3", "display_name": "", "language": "python"}
+    notebook.metadata.otter = {"assignment_name": grader.stem}
+
+    with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
+        copy, report = Path(scratch, f"{grader.stem}.ipynb"), Path(scratch, "report.json")
+        copy.write_text(json.dumps(notebook))
+        command = [sys.executable, "-m", "assignments.tools.run_one", copy, grader, report]
+        stopped = _run(command, scratch, seconds)
+        found = json.loads(report.read_text()) if report.exists() else {"marks": {}}
+    if stopped or not found["marks"]:
+        return Result(stopped or "crashed: the kernel died", written=written)
+    status = (
+        f"graded, but a cell raised {', '.join(found['errors'])}" if found["errors"] else "graded"
+    )
+    return Result(status, found["marks"], found["notes"], written)
+
+
+def _is_written_answer(cell: nbformat.NotebookNode) -> bool:
+    return cell.cell_type == "markdown" and "otter_answer_cell" in cell.metadata.get("tags", [])
+
+
+def _run(command: list, scratch: str, seconds: float) -> str | None:
+    """Run a command, and say why if it had to be stopped. Nothing that it started outlives it."""
+    settings = {
+        "TMPDIR": scratch,
+        "OMP_NUM_THREADS": "1",
+        # A student's leftover "%pip install" must not change the instructor's environment.
+        "PIP_NO_INDEX": "1",
+        "PIP_DRY_RUN": "1",
+    }
+    quiet = subprocess.DEVNULL
+    process = psutil.Popen(
+        command, cwd=ROOT, env=os.environ | settings, stdin=quiet, stdout=quiet, stderr=quiet
+    )
+    deadline, family = time.monotonic() + seconds, {process}
+    try:
+        while process.poll() is None:
+            if time.monotonic() > deadline:
+                return f"timed out after {seconds:g} seconds"
+            with suppress(psutil.Error):
+                family.update(children := process.children(recursive=True))
+                if sum(p.memory_info().rss for p in [process, *children]) > MEMORY_LIMIT:
+                    return f"crashed: it used over {MEMORY_LIMIT / 2**30:g} GiB of memory"
+            time.sleep(0.1)
+        return None
+    finally:
+        for member in family:
+            with suppress(psutil.Error):
+                member.kill()
+        process.wait()
