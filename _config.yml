@@ -16,6 +16,7 @@ latex:
     targetname: book.tex
 
 sphinx:
+  recursive_update: true  # or the theme options below would switch off any launch buttons
   extra_extensions:
     - sphinx.ext.autodoc
     - sphinx.ext.napoleon
@@ -37,7 +38,9 @@ sphinx:
     html_context:
       default_mode: auto
     math_numfig: true
+    numfig_format: {figure: Figure %s}
     nb_execution_show_tb: true
+    nb_render_markdown_format: myst
     nb_merge_streams: true
     nb_code_prompt_show: Show the code
     nb_code_prompt_hide: Hide the code

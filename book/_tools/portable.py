@@ -57,9 +57,13 @@ def portable_cells(
             cell.metadata.update(jupyter=hidden, cellView="form")
             cell.metadata.collapsed = bool(solving)
             summary = f"{solving}, continued"
+        elif "hide-output" in tags:
+            cell.metadata.update(
+                jupyter={"outputs_hidden": True}, collapsed=True
+            )
         if cell.source and "remove-cell" not in tags:
             yield cell
-        if myst:
+        if myst and "figure" in myst:
             caption = (
                 f"**{targets[myst.figure.name].name}.** {myst.figure.caption}"
             )
@@ -94,7 +98,7 @@ class _Text:
             r"\]\(#([\w-]+)\)", lambda m: f"]({self._address(m[1])})", text
         )
         text = re.sub(
-            r"\{(?:eq|ref|prf:ref)\}`([\w-]+)`", self._reference, text
+            r"\{(?:eq|ref|numref|prf:ref)\}`([\w-]+)`", self._reference, text
         )
         text = re.sub(
             r"^\(([\w-]+)\)=$", lambda m: _anchor(m[1]) + "\n", text, flags=re.M

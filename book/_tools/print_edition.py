@@ -10,6 +10,7 @@ from sphinx.environment import BuildEnvironment
 APPENDIX_LETTERS = {
     "book/appendix/refresher": "A",
     "book/appendix/strong-duality": "B",
+    "book/appendix/practice": "C",
 }
 
 

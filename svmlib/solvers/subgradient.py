@@ -13,7 +13,7 @@ from svmlib.points import dense
 class Descent(NamedTuple):
     """The average (w, b) of the iterates at which steps were taken, and all the iterates.
 
-    Row t of `weights` and entry t of `biases` are the state after t steps. There are no
+    Row n of `weights` and entry n of `biases` are the state after n steps. There are no
     multipliers, and so no certificate.
     """
 
@@ -46,12 +46,12 @@ def subgradient_descent(
     if batch is not None:
         _require_count(batch, "batch")
     rng, biases = np.random.default_rng(seed), np.zeros(steps + 1)
-    for t in range(steps):
+    for n in range(steps):
         rows = slice(None) if batch is None else rng.integers(len(y), size=batch)
-        points, labels, w, b = X[rows], y[rows], weights[t], biases[t]
+        points, labels, w, b = X[rows], y[rows], weights[n], biases[n]
         pull = labels * (labels * (points @ w + b) < 1) / len(labels)
-        weights[t + 1] = w - rate * (lam_bar * w - points.T @ pull)
-        biases[t + 1] = b + rate * pull.sum()
+        weights[n + 1] = w - rate * (lam_bar * w - points.T @ pull)
+        biases[n + 1] = b + rate * pull.sum()
     return Descent(weights[:-1].mean(axis=0), float(biases[:-1].mean()), weights, biases)
 
 
@@ -60,15 +60,15 @@ def pegasos(
 ) -> Descent:
     r"""Descend :math:`\frac{\bar\lambda}{2}\|w\|^2 + \frac1N \sum_i \max(0, 1 - y_i w^\top x_i)`.
 
-    This is the SVM **with no bias**: b stays 0. Step t looks at one random point, and has the
-    rate :math:`1/(\bar\lambda t)`, where :math:`\bar\lambda = 1/(NC)`.
+    This is the SVM **with no bias**: b stays 0. Step n looks at one random point, and has the
+    rate :math:`1/(\bar\lambda n)`, where :math:`\bar\lambda = 1/(NC)`.
     """
     X, y, lam_bar, weights = _set_up(X, y, C, steps)
     w = weights[0]
-    for t, i in enumerate(np.random.default_rng(seed).integers(len(y), size=steps), start=1):
+    for n, i in enumerate(np.random.default_rng(seed).integers(len(y), size=steps), start=1):
         x = dense(X[i : i + 1])[0]
         is_short = y[i] * (w @ x) < 1
-        w = weights[t] = (1 - 1 / t) * w + (is_short * y[i] / (lam_bar * t)) * x
+        w = weights[n] = (1 - 1 / n) * w + (is_short * y[i] / (lam_bar * n)) * x
     return Descent(weights[:-1].mean(axis=0), 0.0, weights, np.zeros(steps + 1))
 
 

@@ -6,6 +6,7 @@ from pathlib import Path
 import nbformat
 import pytest
 import yaml
+from jupyter_book.config import get_final_config
 
 ROOT = Path(__file__).parents[2]
 PATHS = sorted(p for p in ROOT.glob("book/**/*.ipynb") if ".ipynb_checkpoints" not in p.parts)
@@ -71,3 +72,13 @@ def test_each_common_question_links_to_a_place_in_a_chapter():
     targets = re.findall(r"^\[.*\?\]\(#([\w-]+)\)$", questions, re.M)
     text = "\n".join(cell.source for path in CHAPTERS for cell in cells(path, "markdown"))
     assert len(targets) == 20 and all(f"({target})=" in text for target in targets)
+
+
+def test_the_documented_settings_switch_on_launch_buttons():
+    settings = yaml.safe_load((ROOT / "_config.yml").read_text())
+    for block in re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/publishing.md").read_text(), re.S):
+        settings |= yaml.safe_load(block)
+    config, _ = get_final_config(user_yaml=settings, cli_config={"latex_individualpages": False})
+    theme = config["html_theme_options"]
+    assert theme["launch_buttons"]["colab_url"] and theme["path_to_docs"] == "_sources"
+    assert theme["repository_branch"] == "gh-pages" and config["html_baseurl"]

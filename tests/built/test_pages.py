@@ -4,6 +4,7 @@ import re
 from functools import cache
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
+from zipfile import ZipFile
 
 import pytest
 from bs4 import BeautifulSoup
@@ -105,3 +106,14 @@ def test_a_solution_is_folded_until_it_is_asked_for(visit):
     expect(solution).to_have_class(re.compile("toggle-hidden"))
     solution.locator(".toggle-button").click()
     expect(solution).not_to_have_class(re.compile("toggle-hidden"))
+
+
+def test_each_handout_is_a_students_notebook_and_the_wheel():
+    links = parsed(SITE / "book/appendix/assignments.html").select("article a[href$='.zip']")
+    assert len(links) >= 6
+    for link in links:
+        with ZipFile(SITE / "book/appendix" / link["href"]) as handout:
+            notebook, wheel = handout.namelist()
+            text = handout.read(notebook).decode()
+        assert wheel in text and "hidden=False" in text
+        assert "hidden=True" not in text and "SOLUTION" not in text

@@ -33,7 +33,7 @@ def test_tex_lost_nothing_and_nothing_runs_into_the_margin():
 def test_every_theorem_exercise_solution_and_picture_is_there(pages, text):
     pictures = 0
     for chapter, name in enumerate(NOTEBOOKS, start=1):
-        notebook, prefix = nbformat.read(ROOT / name, 4), "A" if "appendix" in name else chapter
+        notebook, prefix = nbformat.read(ROOT / name, 4), "A" if "refresher" in name else chapter
         source = "\n".join(cell.source for cell in notebook.cells)
         for marker, called in {
             "{prf:theorem}": "Theorem{}(",

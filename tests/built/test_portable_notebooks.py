@@ -60,7 +60,7 @@ def test_it_runs_alone_in_an_empty_folder(name, students_python, tmp_path, monke
 def test_it_is_plain_markdown_and_its_references_work(name):
     path = offered(name)
     text = markdown(path)
-    assert not re.findall(r":::|^:\w+:|\{(?:eq|ref|prf:\w+)\}|^\(.*\)=|\$\$ \(", text, re.M)
+    assert not re.findall(r":::|^:\w+:|\{(?:eq|ref|numref|prf:\w+)\}|^\(.*\)=|\$\$ \(", text, re.M)
     assert text.count("<details>") == text.count("</details>")
     prose = re.sub(r"\$\$.*?\$\$|\$.*?\$", "", text, flags=re.S)
     for label, file, anchor in re.findall(r"\[([^\]]*)\]\(([\w./-]*)#?([\w-]*)\)", prose):
@@ -77,7 +77,7 @@ def test_it_has_the_pages_numbers_and_the_sources_code(name):
     numbers = [
         e.get_text().strip("# ") for e in page.select("article .eqno, .admonition .caption-number")
     ]
-    assert numbers and all(number in text for number in numbers)
+    assert (numbers or "practice" in name) and all(number in text for number in numbers)
     code = "\n".join(cell.source for cell in nbformat.read(offered(name), 4).cells)
     for cell in nbformat.read(ROOT / name, 4).cells:
         if cell.cell_type == "code":

@@ -18,7 +18,7 @@ from svmlib.symbolic import (
     soft_margin,
 )
 from svmlib.symbolic.counterexample import find_counterexample
-from svmlib.symbolic.notation import Dot, N, alpha, x, y
+from svmlib.symbolic.notation import Dot, N, Named, alpha, x, y
 
 DERIVATIONS = {
     make.__name__: make()
@@ -50,6 +50,26 @@ def test_each_step_holds_in_numbers_and_a_planted_error_is_caught(name):
         assert find_counterexample(previous, step.expression, step.given) is None
         with pytest.raises(WrongStep):
             check(previous, -step.expression if step.expression != 0 else 1, step.given)
+        previous = step.expression
+
+
+def with_one_sign_flipped(expression):
+    """Each way to negate one term of one sum, at any depth."""
+    for n, part in enumerate(expression.args if not isinstance(expression, Named) else []):
+        for new in [
+            *([sp.Mul(-1, part)] if expression.is_Add else []),
+            *with_one_sign_flipped(part),
+        ]:
+            yield expression.func(*expression.args[:n], new, *expression.args[n + 1 :])
+
+
+@pytest.mark.parametrize("name", DERIVATIONS)
+def test_a_wrong_sign_on_any_term_is_caught(name):
+    previous = DERIVATIONS[name].start
+    for step in DERIVATIONS[name].steps:
+        for planted in with_one_sign_flipped(step.expression):
+            with pytest.raises(WrongStep):
+                check(previous, planted, step.given)
         previous = step.expression
 
 
