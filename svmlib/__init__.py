@@ -12,6 +12,7 @@ __all__ = ["SVC", "SVR", "ConvergenceWarning", "NotSeparableError", "NuSVC", "On
 
 _MODULES = (
     "certificate",
+    "checks",
     "coursework",
     "datasets",
     "geometry",

@@ -65,7 +65,7 @@ def test_degenerate_points_still_give_a_figure(points):
         ((X, y, "poly"), {}, "kernel must"),
         ((X, y), {"C": [0, 1]}, "C must"),
         ((X, y), {"gamma": []}, "at least one"),
-        (datasets.blobs(20_001), {}, "sample"),
+        (datasets.blobs(10_001), {}, "sample"),
     ],
 )
 def test_bad_input_is_named(arguments, options, words):
@@ -88,3 +88,23 @@ def test_the_still_picture_shows_the_opening_frame(tmp_path):
         return np.sum(red - green > 50)
 
     assert ink(0) == 0 and ink(40) > 1000
+
+
+def test_gaps_and_the_hard_margin_reach_the_player_as_json():
+    def draw(panel, C):
+        panel.curve([0, 1, 2, 3, 4], [0, 1, np.nan, 1, 0])
+        panel.street([[1, 1]], np.array([0.0]))
+
+    controls = {"C": live.Control("C", [1e-13, np.inf], np.inf)}
+    found = scene(
+        live.Figure(draw, [live.Panel.around(X)], controls, question="", advice="", alt="")
+    )
+    assert found["controls"][0]["texts"] == ["1e−13", "∞"] and found["controls"][0]["start"] == 1
+    assert found["parts"][0][2] == [[0, 0, 1, 1], [3, 1, 4, 0]]
+
+
+def test_ticks_that_are_close_read_differently():
+    for ticks in scene(plot.explore(X / 3000 + [-0.12, 51.5], y, "linear"))["panels"][0]["ticks"]:
+        assert [float(text.replace("−", "-")) for _, text in ticks] == pytest.approx(
+            [t for t, _ in ticks]
+        )

@@ -36,18 +36,31 @@ SLIPS = {
     ],
     (2, 6): [
         ("y - values", "values - y", "should be"),
-        ("@ costs", "@ (costs > 0)", "costs are equal"),
+        ("y - values", "1 - values", "gutter is at"),
+        ("@ costs", "@ (costs > 0)", "costs counted"),
     ],
     (2, 7): [("w = w - ", "w = w + ", "against"), ("w *= limit", "_ = limit", "too long")],
     (3, 1): [
         ("cost + alpha", "cost - alpha", "at most zero"),
         ("1 - xi", "1 + xi", "sign of the slack"),
+        ("Dot(z, u)", "Dot(w, u)", "new weights"),
     ],
     (3, 2): [("+ 1 / (2 * C)", "", "drop out"), ("+ 1 / (2", "- 1 / (2", "two terms")],
     (3, 3): [("1 - Dot(w, u)", "Dot(w, u) - 1", "negative")],
     (3, 4): [("p + alpha", "p - alpha", "sign"), ("np.abs(alpha * h)", "alpha * h", "distance")],
-    (3, 5): [("return z, alpha", "return z, -alpha", "sign")],
-    (3, 6): [("p - price * y", "p", "does not balance"), ("p - price", "p + price", "should be")],
+    (3, 5): [
+        ("return z, alpha", "return z, -alpha", "sign"),
+        (
+            "r, z, alpha):\n            return",
+            "r, z, alpha) - {'dual'}:\n            return",
+            "pull",
+        ),
+    ],
+    (3, 6): [
+        ("low = -high", "low = 0", "either sign"),
+        ("p - price * y", "p", "does not balance"),
+        ("p - price", "p + price", "should be"),
+    ],
     (4, 1): [
         ("cost + total", "cost - total", "at most zero"),
         ("1 - xi", "1 + xi", "sign of the slack"),
@@ -62,6 +75,7 @@ SLIPS = {
     ],
     (4, 4): [
         ("/ C", "* C", "multiply"),
+        ("np.inf", "C", "no ceiling"),
         ("result.b", "-result.b", "should be"),
         ("result.b", "-1.0", "has slack"),
     ],

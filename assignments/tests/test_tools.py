@@ -11,7 +11,7 @@ from zipfile import ZipFile
 import nbformat
 import psutil
 import pytest
-from nbformat.v4 import new_code_cell
+from nbformat.v4 import new_code_cell, new_markdown_cell
 
 from assignments.tools import handouts
 from assignments.tools.grading import grade
@@ -46,7 +46,11 @@ def secrets(name):
     blocks += re.findall(r" = (.*)  # SOLUTION", text)
     blocks += [cell.source for cell in cells if "*Marks:" in cell.source]
     lines = [line.strip() for block in blocks for line in block.splitlines()]
-    return ["def hidden_", "hidden=True", *(s for s in lines if len(s) > 34 and "import" not in s)]
+    return [
+        "def hidden_",
+        "None, hidden=True",
+        *(s for s in lines if len(s) > 34 and "import" not in s),
+    ]
 
 
 @each_assignment
@@ -89,6 +93,12 @@ def test_a_bad_submission_gets_a_row_and_harms_no_other(built, tmp_path):
     submit("Zoë 17/work (2).ipynb", "1 / 0", at=3)
     submit("Zoë 17/.ipynb_checkpoints/old.ipynb")
     submit("dies.ipynb", "import os; os._exit(1)", at=3)
+    untidy = filled_in(built, name)
+    untidy.cells[0] = new_code_cell("import os; os.chdir('..')")
+    sixth = next(cell for cell in untidy.cells if "def widest_street" in cell.source)
+    sixth.source = "import sys\ndef widest_street(X, y): sys.exit()"
+    untidy.cells += [new_code_cell("weights = bias = 0"), new_markdown_cell("And another thing.")]
+    nbformat.write(untidy, folder / "untidy.ipynb")
     (folder / "007").write_text("my answers")
     (folder / "list.ipynb").write_text("[1, 2]")
     (folder / "scan.pdf").write_bytes(b"%PDF\xff\xfe")
@@ -102,6 +112,7 @@ def test_a_bad_submission_gets_a_row_and_harms_no_other(built, tmp_path):
     assert {file: (row["status"], row["total"]) for file, row in rows.items()} == {
         "'=1+1.ipynb": ("graded", "17"),
         "Zoë 17/work (2).ipynb": ("graded, but a cell raised ZeroDivisionError", "17"),
+        "untidy.ipynb": ("graded, but a cell raised SystemExit", "12"),
         "dies.ipynb": ("crashed: the kernel died", ""),
         "'007": ("not a notebook", ""),
         "list.ipynb": ("not a notebook", ""),
@@ -109,6 +120,8 @@ def test_a_bad_submission_gets_a_row_and_harms_no_other(built, tmp_path):
         "other.ipynb": ("wrong assignment", ""),
     }
     assert rows["dies.ipynb"]["written answer"] == "'=My reasons, in Ελληνικά."
+    assert rows["untidy.ipynb"]["written answer"].endswith("Ελληνικά.\n\nAnd another thing.")
+    assert rows["untidy.ipynb"]["lost marks"] == "q6: Your code calls exit. Return a value instead."
     before, again = sheet.read_bytes(), subprocess.run(command, cwd=ROOT, capture_output=True)
     assert again.returncode == 1 and b"exists" in again.stderr and sheet.read_bytes() == before
 

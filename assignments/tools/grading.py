@@ -17,6 +17,11 @@ from book._tools.wheel import ROOT
 
 MEMORY_LIMIT = 2 * 2**30
 PROMPT = "_Type your answer here, replacing this text._"
+# The student may have deleted otter's first cell, or may change folder and lose the checks.
+FIRST_CELL = """\
+import os, otter
+grader = otter.Notebook()
+get_ipython().events.register("post_run_cell", lambda _, go=os.chdir, to=os.getcwd(): go(to))"""
 
 
 @dataclass
@@ -44,33 +49,41 @@ def submissions(folder: Path) -> list[Path]:
 def grade(path: Path, grader: Path, seconds: float) -> Result:
     try:
         notebook = nbformat.reads(path.read_text(encoding="utf-8-sig"), 4)
-        answers = [cell.source for cell in notebook.cells if _is_written_answer(cell)]
+        written = _written_answer(notebook)
     except Exception as error:  # nbformat has many ways to refuse a file
         return Result("not a notebook", notes=[f"{type(error).__name__}: {error}"[:200]])
-    written = "\n\n".join(answers).replace(PROMPT, "").strip()
     claimed = notebook.metadata.get("otter", {}).get("assignment_name", grader.stem)
     if claimed != grader.stem:
         return Result("wrong assignment", notes=[f"This is {claimed}."])
     # The student's editor may have named a kernel that only they have, or dropped otter's label.
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "", "language": "python"}
     notebook.metadata.otter = {"assignment_name": grader.stem}
+    notebook.cells.insert(0, nbformat.v4.new_code_cell(FIRST_CELL))
 
     with TemporaryDirectory(ignore_cleanup_errors=True) as scratch:
         copy, report = Path(scratch, f"{grader.stem}.ipynb"), Path(scratch, "report.json")
         copy.write_text(json.dumps(notebook))
         command = [sys.executable, "-m", "assignments.tools.run_one", copy, grader, report]
         stopped = _run(command, scratch, seconds)
-        found = json.loads(report.read_text()) if report.exists() else {"marks": {}}
+        found = json.loads(report.read_text()) if report.exists() else {"marks": {}, "errors": []}
     if stopped or not found["marks"]:
-        return Result(stopped or "crashed: the kernel died", written=written)
+        cause = ", ".join(found["errors"]) or "the kernel died"
+        return Result(stopped or f"crashed: {cause}", written=written)
     status = (
         f"graded, but a cell raised {', '.join(found['errors'])}" if found["errors"] else "graded"
     )
     return Result(status, found["marks"], found["notes"], written)
 
 
-def _is_written_answer(cell: nbformat.NotebookNode) -> bool:
-    return cell.cell_type == "markdown" and "otter_answer_cell" in cell.metadata.get("tags", [])
+def _written_answer(notebook: nbformat.NotebookNode) -> str:
+    """All the prose after a written question, in however many cells the student has put it."""
+    paragraphs, reading = [], False
+    for cell in notebook.cells:
+        if "<!-- BEGIN QUESTION -->" in cell.source or cell.source.startswith("grader.check("):
+            reading = cell.cell_type != "code"
+        elif reading and cell.cell_type != "code":
+            paragraphs.append(cell.source.replace(PROMPT, "").replace("<!-- END QUESTION -->", ""))
+    return "\n\n".join(filter(None, map(str.strip, paragraphs)))
 
 
 def _run(command: list, scratch: str, seconds: float) -> str | None:

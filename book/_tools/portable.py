@@ -130,8 +130,12 @@ class _Text:
             return _folded(f"Solution to {self.name(argument)}", body)
         if kind == "proof":
             return f"**Proof.** {body}\n\n∎"
-        (label,) = re.findall(r":label: (\S+)", match["options"])
-        statement = f"**{self.name(label)}** ({argument})\n\n{body}"
+        title = f" ({argument})" if argument else ""
+        labels = re.findall(r":label: (\S+)", match["options"])
+        if not labels:  # a note, or a remark that nothing refers to
+            return f"**{kind.title()}**{title}\n\n{body}"
+        label = labels[0]
+        statement = f"**{self.name(label) or kind.title()}**{title}\n\n{body}"
         rule = "" if kind == "exercise" else "\n\n---"
         return f"{_anchor(label)}{rule}\n\n{statement}{rule}"
 

@@ -52,14 +52,18 @@ class FreshProblem:
         return worked_solution(self.X, self.y, self.C, self.answer)
 
     def check(self, **results: Any) -> Verdict:
-        """Check any of ``w``, ``b`` and ``alpha``. The verdict does not give the answer away."""
+        """Check any of ``w``, ``b`` and ``alpha``, given exactly, as 1/3 and not 0.333.
+
+        The verdict does not give the answer away.
+        """
         asked = ["alpha", "b"] if self.kind == "kernel" else ["w", "b", "alpha"]
         if not results or not set(results) <= set(asked):
             raise TypeError(f"Pass one or more of {', '.join(asked)}, by name.")
         wrong = [
             n for n, value in results.items() if not check_answer(value, getattr(self.answer, n))
         ]
-        return Verdict(not wrong, f"Not right: {', '.join(wrong)}." if wrong else "Right.")
+        advice = f"Not right: {', '.join(wrong)}. (Give exact fractions, such as 1 / 3.)"
+        return Verdict(not wrong, advice if wrong else "Right.")
 
     def figure(self, solved: bool = False) -> "Figure":
         """The points on squared paper, and with ``solved=True`` the street as well."""

@@ -52,8 +52,9 @@ def own_work(allow: Sequence[str] = (), seconds: float = 30) -> Iterator[None]:
 
     def watch(frame: FrameType, *_: Any) -> None:
         module = f"{frame.f_globals.get('__name__')}."
-        if module.startswith(LIBRARIES) and not module.startswith(allowed):
-            borrowed.append(module + frame.f_code.co_name)
+        # The package itself only looks names up.
+        if module.startswith(LIBRARIES) and not module.startswith(allowed) and module != "svmlib.":
+            borrowed.append(module + frame.f_code.co_qualname)
 
     timer, previous = threading.Timer(seconds, _thread.interrupt_main), sys.gettrace()
     timer.start()
@@ -61,6 +62,8 @@ def own_work(allow: Sequence[str] = (), seconds: float = 30) -> Iterator[None]:
     threading.settrace(watch)
     try:
         yield
+    except SystemExit:
+        raise AssertionError("Your code calls exit. Return a value instead.") from None
     except KeyboardInterrupt:
         if timer.is_alive() and not timer.finished.wait(0.1):  # a person pressed Ctrl-C
             raise

@@ -9,11 +9,10 @@ from matplotlib.lines import AxLine
 from matplotlib.patches import Polygon
 from numpy.typing import ArrayLike
 
-from svmlib import geometry
 from svmlib.certificate import Kind
-from svmlib.checks import Array, Points
+from svmlib.checks import Points
 from svmlib.plot.canvas import BLUE, GREY, INK, ORANGE, PURPLE, arrow, current, label, legend
-from svmlib.plot.parts import classes, has_street, planar, slack_arrows, values_on_grid
+from svmlib.plot.parts import along_line, classes, has_street, planar, slack_arrows, values_on_grid
 from svmlib.solvers import Solution
 
 
@@ -36,7 +35,8 @@ def data(X: Points, y: ArrayLike, ax: Axes | None = None, numbered: bool = False
 
 def boundary(w: ArrayLike, b: float, ax: Axes | None = None, **style: Any) -> None:
     """The line wᵀx + b = 0."""
-    foot, along = _line(w, b)
+    foot, along = along_line(w, b, near=[0, 0])
+    along *= np.hypot(*foot) + 1  # or rounding could lose it beside a distant foot
     style = {"color": INK, "lw": 1.5, "zorder": 3} | style
     current(ax).add_artist(AxLine(tuple(foot), tuple(foot + along), None, **style))
 
@@ -47,8 +47,8 @@ def street(w: ArrayLike, b: float, ax: Axes | None = None) -> None:
     boundary(w, b, ax, label="median, $f = 0$")
     boundary(w, b - 1, ax, color=GREY, ls="--", lw=1.1, label=r"gutters, $f = \pm 1$")
     boundary(w, b + 1, ax, color=GREY, ls="--", lw=1.1)
-    (upper, along), (lower, _) = _line(w, b - 1), _line(w, b + 1)
-    far = 100 * np.abs([*ax.get_xlim(), *ax.get_ylim()]).max() * along / np.hypot(*along)
+    (upper, along), (lower, _) = (along_line(w, b + side, [0, 0]) for side in (-1, 1))
+    far = 100 * np.abs([*ax.get_xlim(), *ax.get_ylim()]).max() * along
     corners = [upper - far, upper + far, lower + far, lower - far]
     ax.add_artist(Polygon(corners, color=GREY, alpha=0.13, lw=0))
 
@@ -107,10 +107,3 @@ def solution(result: Solution, ax: Axes | None = None, numbered: bool = False) -
         decision_surface(result, ax)
     support_vectors(result.X, result.kinds, ax)
     legend(ax)
-
-
-def _line(w: ArrayLike, b: float) -> tuple[Array, Array]:
-    """A point of the line, and a direction along it."""
-    foot = geometry.projection([0, 0], w, b)
-    w1, w2 = np.asarray(w, dtype=float).ravel()
-    return foot, np.array([-w2, w1]) / np.hypot(w1, w2) * (np.hypot(*foot) + 1)

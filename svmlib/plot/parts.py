@@ -42,6 +42,13 @@ def classes(y: ArrayLike, N: int) -> list[Class]:
     ]
 
 
+def along_line(w: ArrayLike, b: ArrayLike, near: ArrayLike) -> tuple[Array, Array]:
+    """The point of a line that is nearest to `near`, and a unit vector along the line."""
+    foot = geometry.projection(near, w, b)
+    w1, w2 = np.asarray(w, dtype=float).ravel()
+    return foot, np.array([-w2, w1]) / np.hypot(w1, w2)
+
+
 def slack_arrows(X: Array, y: ArrayLike, w: ArrayLike, b: float) -> list[tuple[Array, Array]]:
     """For each point with slack, the point and the nearest place on its own gutter."""
     y = np.asarray(y)

@@ -41,7 +41,10 @@ def check_answer(answer: Any, expected: Any, given: Given | None = None) -> Verd
     given : dict
         Equations that may be used, as in `check`.
     """
+    if isinstance(answer, sp.Rel) or isinstance(expected, sp.Rel):
+        raise TypeError("Compare two expressions, and not two equations or inequalities.")
     if _is_list(expected):
+        answer, expected = _rows(answer), _rows(expected)
         if not _is_list(answer) or len(answer) != len(expected):
             return Verdict(False, f"Not right: the answer should have {len(expected)} entries.")
         for n, pair in enumerate(zip(answer, expected, strict=True), start=1):
@@ -52,13 +55,7 @@ def check_answer(answer: Any, expected: Any, given: Given | None = None) -> Verd
     wants_vector = is_vector(expected)
     try:
         answer = worked_out(answer)
-        # A symbol is known by its name, however it was declared.
-        known = sp.Tuple(expected, *(given or {}).items()).atoms(sp.Symbol)
-        namesakes = {s.name: s for s in known if type(s) is sp.Symbol}
-        plain = answer.free_symbols - {e.base.label for e in answer.atoms(sp.Indexed)}
-        answer = answer.xreplace(
-            {s: namesakes.get(s.name, s) for s in plain if type(s) is sp.Symbol}
-        )
+        answer = _matched(answer, sp.Tuple(expected, *(given or {}).items()))
         if is_vector(answer) != wants_vector and 0 not in (answer, expected):
             raise TypeError(f"The answer should be a {'vector' if wants_vector else 'number'}.")
     except TypeError as error:
@@ -85,15 +82,21 @@ def check_dual(answer: Any, lagrangian: sp.Expr, unknowns: Sequence[sp.Expr]) ->
     Each unknown must enter linearly, or as a positive multiple of its square. A linear one puts a
     constraint on the multipliers, and your answer need be right only where the constraints hold.
     """
-    unknowns = [u[j] if isinstance(u, sp.IndexedBase) else u for u in unknowns]
-    if left := [
-        str(family(u)) for u in unknowns if isinstance(answer, sp.Basic) and answer.has(family(u))
-    ]:
-        return Verdict(False, f"Not right. A dual function cannot contain {' or '.join(left)}.")
+    lagrangian = without_decimals(lagrangian)
+    unknowns = [
+        u[j] if isinstance(u, sp.IndexedBase) else _matched(u, lagrangian) for u in unknowns
+    ]
+    if absent := [str(u) for u in unknowns if not lagrangian.has(family(u))]:
+        raise ValueError(f"The Lagrangian does not contain {' or '.join(absent)}.")
+    used = {str(symbol) for symbol in getattr(answer, "free_symbols", ())}
+    if left := sorted(used & {str(family(u)) for u in unknowns}):
+        return Verdict(False, f"Not finished: a dual function cannot contain {' or '.join(left)}.")
     try:
-        value, constraints, _ = minimise(without_decimals(lagrangian), unknowns)
+        value, constraints, _ = minimise(lagrangian, unknowns)
     except NotImplementedError as error:
         return Verdict(False, f"Undecided: {error}.")
+    except ValueError as error:
+        return Verdict(False, f"Not right: {error}.")
     return check_answer(answer, value, constraints)
 
 
@@ -112,6 +115,22 @@ def worked_out(answer: Any) -> sp.Expr:
     if expression.has(sp.nan, sp.zoo):
         raise TypeError("The answer divides by zero.")
     return expression
+
+
+def _matched(expression: sp.Expr, model: sp.Basic) -> sp.Expr:
+    """Replace each plain symbol by its namesake in the model, however the two were declared."""
+
+    def plain(e: sp.Basic) -> dict[str, sp.Symbol]:
+        symbols = e.free_symbols - {member.base.label for member in e.atoms(sp.Indexed)}
+        return {s.name: s for s in symbols if type(s) is sp.Symbol}
+
+    namesakes = plain(model)
+    return expression.xreplace({s: namesakes.get(name, s) for name, s in plain(expression).items()})
+
+
+def _rows(value: Any) -> Any:
+    is_table = isinstance(value, sp.MatrixBase) and min(value.shape) > 1
+    return value.tolist() if is_table else value
 
 
 def _is_list(value: Any) -> bool:

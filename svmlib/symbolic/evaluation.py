@@ -22,6 +22,8 @@ def evaluate(expression: sp.Expr, **values: Any) -> Any:
     families = {str(member.base) for member in expression.atoms(sp.Indexed)}
     indices = free_indices(expression)
     names = {str(s) for s in expression.free_symbols if s.is_Symbol} - {"N", "d"}
+    if loose := sorted({str(index) for index in indices} - set(values)):
+        raise ValueError(f"The index {loose[0]} is not summed over, as in total(term, {loose[0]}).")
     if missing := sorted(names - set(values)):
         raise ValueError(
             f"The expression contains {', '.join(missing)}, for which no value is given."
@@ -33,9 +35,11 @@ def evaluate(expression: sp.Expr, **values: Any) -> Any:
     vectors = {str(s) for s in expression.atoms(sp.Symbol) if is_vector(s)}
     lengths = {len(v) for name, v in flat.items() if name.partition("[")[0] in vectors}
     counts = {len(values[name]) for name in families}
+    for sizes, name in [(lengths, "d"), (counts, "N")]:
+        sizes.update([values[name]] if name in values else [])
     if len(lengths) > 1 or len(counts) > 1:
         raise ValueError("All vectors need the same length d, and all lists the same length N.")
-    example = Example(max(counts, default=values.get("N", 1)), max(lengths, default=1))
+    example = Example(max(counts, default=1), max(lengths, default=1))
     column = example.column(expression, {i: sp.Integer(values[str(i)]) for i in indices})
 
     numbers: dict[sp.Symbol, sp.Rational] = {}

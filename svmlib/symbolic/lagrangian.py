@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import sympy as sp
 
+from svmlib.symbolic.counterexample import find_counterexample
 from svmlib.symbolic.normal_form import free_indices, normal_form
 from svmlib.symbolic.notation import Gradient, is_vector
 
@@ -20,7 +21,7 @@ class Minimum(NamedTuple):
 def minimise(lagrangian: sp.Expr, unknowns: Sequence[sp.Expr]) -> Minimum:
     """Solve for each unknown that enters as a square. Each of the rest becomes a constraint.
 
-    Raises NotImplementedError unless the result is sure to be the infimum.
+    Raises ValueError if the infimum is always −∞, and NotImplementedError if it is in doubt.
     """
     L, minimiser, linear = normal_form(lagrangian), {}, []
     for unknown in unknowns:
@@ -42,14 +43,27 @@ def minimise(lagrangian: sp.Expr, unknowns: Sequence[sp.Expr]) -> Minimum:
         slope = normal_form(Gradient(L, unknown))
         if slope.has(*map(family, unknowns)):
             raise NotImplementedError(f"{unknown} is multiplied by an unknown")
+        if slope.is_zero is False:
+            raise ValueError(f"the Lagrangian has no lower bound in {unknown}, at any multipliers")
         # C − αⱼ − μⱼ = 0 holds for each j, and serves to define the last multiplier in it.
         members = sorted(slope.atoms(sp.Indexed), key=str) if free_indices(slope) else []
-        alone = [member for member in members if slope.coeff(member) in (1, -1)]
-        if alone:
-            (constraints[alone[-1]],) = sp.solve(slope, alone[-1])
+        if alone := [member for member in members if slope.coeff(member) in (1, -1)]:
+            constraints[alone[-1]] = sp.expand(alone[-1] - slope / slope.coeff(alone[-1]))
         elif slope != 0:
             constraints[slope] = sp.S.Zero
+    if constraints and not _can_hold(constraints):
+        raise NotImplementedError(
+            "no multipliers were found that give the Lagrangian a lower bound"
+        )
     return Minimum(normal_form(L, dict.fromkeys(linear, 0)), constraints, minimiser)
+
+
+def _can_hold(constraints: dict[sp.Expr, sp.Expr]) -> bool:
+    """Anything follows from constraints that nothing satisfies, so look for something that does."""
+    equations = [left - right for left, right in constraints.items()]
+    if not sp.Tuple(*equations).has(sp.Indexed):
+        return bool(sp.solve(equations, dict=True))
+    return find_counterexample(sp.S.Zero, sp.S.One, constraints) is not None
 
 
 def family(unknown: sp.Expr) -> sp.Expr:

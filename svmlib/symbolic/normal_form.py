@@ -106,6 +106,8 @@ def _define(expression: sp.Expr, definitions: Mapping[sp.Expr, sp.Expr]) -> sp.E
 
 def _gradient(expression: sp.Expr, variable: sp.Expr) -> sp.Expr:
     """Move the variable by t along a direction h, differentiate at t = 0, and read off ∇ᵀh."""
+    if isinstance(variable, sp.IndexedBase):
+        raise TypeError(f"Differentiate with respect to one member, such as {variable}[j].")
     t, h = sp.Dummy(real=True), Vector("_direction")
     step = t * h if is_vector(variable) else t
     if isinstance(variable, sp.Indexed):

@@ -66,7 +66,7 @@ def test_a_class_gets_different_problems(kind):
 def test_checking_gives_nothing_away():
     problem = fresh_problem(1, "soft")
     assert problem.check(w=[1, 0.5], b=-3, alpha=np.array([0, 1 / 8, 1, 3 / 8, 3 / 4, 0]))
-    assert str(problem.check(w=[1, 0.5], b=3)) == "Not right: b."
+    assert str(problem.check(w=[1, 0.5], b=3)).startswith("Not right: b. (")
     with pytest.raises(TypeError, match="w, b, alpha"):
         problem.check(bias=-3)
 

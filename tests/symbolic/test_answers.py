@@ -15,6 +15,7 @@ from svmlib.symbolic.notation import (
     b,
     i,
     j,
+    mu,
     phi,
     total,
     u,
@@ -57,6 +58,7 @@ def test_any_right_form_is_right(answer, expected):
         (1.4142, sp.sqrt(2), "should be sqrt(2)"),
         ([1, 3], [1, 2], "Entry 2"),
         ([1], [1, 2], "2 entries"),
+        (sp.ones(2, 3), sp.ones(3, 2), "3 entries"),
         (b / sp.S(0), b, "divides by zero"),
         (sp.Abs(xi[i]), xi[i], "yours is"),
     ],
@@ -89,9 +91,39 @@ def test_duals_of_small_problems(problem, g):
     assert check_dual(g + 1, problem.lagrangian, problem.variables).counterexample
 
 
-@pytest.mark.parametrize("L", [-(z**2) + a * z, z * z2, z**4 + a * z, z**2 + z * z2])
+@pytest.mark.parametrize("L", [z2**2 - z**2 + a * z, z * z2, z2**2 + z**4 + a * z, z**2 + z * z2])
 def test_a_stationary_point_is_not_taken_for_a_minimum(L):
     assert not check_dual(0, L, [z, z2]) and not check_dual(a**2 / 4, L, [z, z2])
+
+
+PRICE = sp.Symbol("alpha", nonnegative=True)
+
+
+@pytest.mark.parametrize(
+    ("answer", "L", "unknowns"),
+    [
+        (0, Norm(w) ** 2 / 2 + b, [w, b]),
+        (0, Norm(w) ** 2 + C * total(xi[i]), [w, xi]),
+        (0, total((C + alpha[i] + mu[i]) * xi[i]), [xi]),
+        (0, b * (1 + total(alpha[i])), [b]),
+        (PRICE, PRICE * (1 - z) - 2 * z, [z]),
+        (0, z * (PRICE - 1) + z2 * (PRICE - 2), [z, z2]),
+    ],
+)
+def test_nothing_is_the_dual_of_a_lagrangian_that_is_never_bounded(answer, L, unknowns):
+    assert "lower bound" in str(verdict := check_dual(answer, L, unknowns)) and not verdict
+
+
+@settings(max_examples=15)
+@given(st.lists(st.integers(-3, 3), min_size=5, max_size=5))
+def test_the_two_ways_to_a_dual_agree(n):
+    problem = Problem((z - n[0]) ** 2 + 2 * z2**2 + z * z2, [n[1] * z + 4 * z2 <= n[2], z >= n[3]])
+    assert check_dual(problem.dual_function(), problem.lagrangian, sp.symbols("z z2"))
+
+
+def test_unknowns_must_be_in_the_lagrangian():
+    with pytest.raises(ValueError, match="does not contain z"):
+        check_dual(0, a * z2**2, [z])
 
 
 @settings(max_examples=15)

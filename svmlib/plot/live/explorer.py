@@ -13,7 +13,7 @@ from svmlib.plot.parts import classes, planar
 from svmlib.solvers import Solution, solve_path, solve_primal
 from svmlib.solvers.progress import progress
 
-MAX_POINTS = 20_000
+MAX_POINTS = 10_000
 MAX_MARKED = 300
 
 
@@ -29,7 +29,7 @@ def explore(
 
     Parameters
     ----------
-    X : table of up to 20,000 rows and two columns
+    X : table of up to 10,000 rows and two columns
         It is not scaled for you. The columns of a data frame name the axes.
     y : one label a row, in two classes
     kernel : {"rbf", "linear"}
@@ -85,6 +85,8 @@ def explore(
 
 
 def _stops(values: ArrayLike, name: str) -> list[float]:
+    if isinstance(values, str):
+        raise ValueError(f"{name} must be a list of numbers for its slider, not {values!r}.")
     stops = np.unique(as_finite(values, name)).tolist()
     if not stops:
         raise ValueError(f"{name} must hold at least one value.")

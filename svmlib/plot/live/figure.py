@@ -15,9 +15,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from svmlib.checks import Array
 from svmlib.plot.live.panel import Panel
 from svmlib.plot.live.still import still_picture
-from svmlib.plot.live.text import shown
+from svmlib.plot.live.text import in_full, shown
 
 MAX_FRAMES = 20_000
 
@@ -38,8 +39,16 @@ class Control:
         return np.asarray(self.values).tolist()
 
     @property
+    def is_box(self) -> bool:
+        return np.asarray(self.values).dtype == bool
+
+    @property
     def opening(self) -> int:
-        return int(np.abs(np.asarray(self.values, dtype=float) - self.start).argmin())
+        return int(np.abs(_finite(self.values) - _finite(self.start)).argmin())
+
+    @property
+    def texts(self) -> list[str]:
+        return [shown(value, noise=0) for value in self.choices]
 
 
 class Frame(NamedTuple):
@@ -94,7 +103,7 @@ class Figure:
         self.frames = []
         for setting in product(*settings):
             blank = [replace(panel) for panel in panels]
-            readings = draw(*blank, **dict(zip(controls, setting, strict=True)))
+            readings = draw(*blank, **dict(zip(controls, setting, strict=True))) or {}
             self.frames.append(Frame(blank, {name: shown(v) for name, v in readings.items()}))
         self._opening = self.frames[np.ravel_multi_index(opening, sizes)]
 
@@ -115,7 +124,9 @@ class Figure:
             files(__package__).joinpath(f"player.{kind}").read_text(encoding="utf-8")
             for kind in ("css", "js")
         )
-        scene = escape(json.dumps(self._scene(), separators=(",", ":")), quote=False)
+        scene = escape(
+            json.dumps(self._scene(), separators=(",", ":"), allow_nan=False), quote=False
+        )
         still = f"data:image/png;base64,{b64encode(self._still).decode()}"
         # The still picture stays wherever scripts may not run, as in a notebook not yet trusted.
         return (
@@ -127,8 +138,8 @@ class Figure:
 
     @cached_property
     def _still(self) -> bytes:
-        sliders = [c for c in self.controls.values() if not isinstance(c.choices[0], bool)]
-        settings = {control.label: shown(control.choices[control.opening]) for control in sliders}
+        sliders = [c for c in self.controls.values() if not c.is_box]
+        settings = {control.label: control.texts[control.opening] for control in sliders}
         return still_picture(self._opening.panels, self.question, settings | self._opening.readings)
 
     def _scene(self) -> dict[str, Any]:
@@ -155,16 +166,26 @@ class Figure:
             "alt": self.alt,
             "sketch": self.sketch,
             "controls": [
-                {"name": name, "label": c.label, "values": c.choices, "start": c.opening}
-                | {"texts": [shown(value) for value in c.choices]}
+                {"name": name, "label": c.label, "start": c.opening, "texts": c.texts}
+                | {"values": c.choices if c.is_box else _finite(c.values).tolist()}
                 for name, c in self.controls.items()
             ],
             "panels": [
                 {"x": p.x, "y": p.y, "labels": [p.xlabel, p.ylabel], "aspect": p.aspect}
-                | {"ticks": [[(at, shown(at)) for at in ticks.tolist()] for ticks in p.ticks()]}
+                | {"ticks": [_labelled(ticks) for ticks in p.ticks()]}
                 for p in self.panels
             ],
             "styles": [style._asdict() for style in styles],
             "parts": list(parts),
             "frames": frames,
         }
+
+
+def _finite(values: ArrayLike) -> Array:
+    """JSON has no infinity, and the hard margin is a fair stop on a slider."""
+    return np.clip(np.asarray(values, dtype=float), -1e300, 1e300)
+
+
+def _labelled(ticks: Array) -> list[tuple[float, str]]:
+    digits = max(0, int(np.ceil(-np.log10(ticks[1] - ticks[0]) - 1e-6)))
+    return [(at, in_full(round(at, digits), digits)) for at in ticks.tolist()]

@@ -7,12 +7,11 @@ from contourpy import contour_generator
 from matplotlib.path import Path
 from numpy.typing import ArrayLike
 
-from svmlib import geometry
 from svmlib.certificate import Kind
 from svmlib.checks import Array, Points
 from svmlib.plot.live.shapes import Sheet
 from svmlib.plot.live.text import subscript
-from svmlib.plot.parts import classes, has_street, planar, slack_arrows, values_on_grid
+from svmlib.plot.parts import along_line, classes, has_street, planar, slack_arrows, values_on_grid
 from svmlib.solvers import Solution
 
 MEDIAN: dict[str, Any] = {"name": "median, f = 0"}
@@ -66,7 +65,8 @@ class Panel(Sheet):
     def surface(self, model: Any) -> None:
         """Shade the two sides of ``model.decision_function``, and draw its levels −1, 0 and +1."""
         x1, x2 = np.meshgrid(np.linspace(*self.x, 90), np.linspace(*self.y, 90))
-        levels: Any = contour_generator(x1, x2, values_on_grid(model, x1, x2))
+        f = values_on_grid(model, x1, x2)
+        levels: Any = contour_generator(x1, x2, f, line_type="Separate", fill_type="OuterOffset")
         for colour, low, high in [("orange", -np.inf, 0), ("blue", 0, np.inf)]:
             pieces = zip(*levels.filled(low, high), strict=True)
             outlines = [ring for points, cuts in pieces for ring in np.split(points, cuts[1:-1])]
@@ -99,17 +99,14 @@ class Panel(Sheet):
 
     def _ends(self, w: ArrayLike, b: float) -> Array:
         """Two points of a line, out of sight on either side."""
-        foot = geometry.projection([sum(self.x) / 2, sum(self.y) / 2], w, b)
-        w1, w2 = np.asarray(w, dtype=float)
-        reach = np.hypot(self.x[1] - self.x[0], self.y[1] - self.y[0]) / np.hypot(w1, w2)
-        return foot + reach * np.array([[-w2, w1], [w2, -w1]])
+        foot, along = along_line(w, b, near=[sum(self.x) / 2, sum(self.y) / 2])
+        reach = np.hypot(self.x[1] - self.x[0], self.y[1] - self.y[0])
+        return foot + reach * np.array([along, -along])
 
     def _thinned(self, line: Array) -> Array:
         """Leave out the points that make no visible difference."""
         scale = 1000 / np.array([np.ptp(self.x), np.ptp(self.y)])
         path = Path((line - [self.x[0], self.y[0]]) * scale)
         path.should_simplify, path.simplify_threshold = True, 0.7
-        return np.asarray(path.cleaned(simplify=True).vertices)[:-1] / scale + [
-            self.x[0],
-            self.y[0],
-        ]
+        segments = path.iter_segments(simplify=True)
+        return np.array([point for point, _ in segments]) / scale + [self.x[0], self.y[0]]

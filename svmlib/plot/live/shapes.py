@@ -10,6 +10,9 @@ from numpy.typing import ArrayLike
 
 from svmlib.checks import Array
 
+COLOURS = ("ink", "grey", "blue", "orange", "green", "purple")
+MARKERS = {"circle": "o", "square": "s", "diamond": "D"}
+
 
 class Style(NamedTuple):
     """How a shape looks. A style that has a `name` is listed in the figure's key."""
@@ -83,6 +86,22 @@ class Sheet:
         # A few thousandths of the axis is finer than a pixel, and keeps the page small.
         span = min(self.x[1] - self.x[0], self.y[1] - self.y[0])
         digits = int(np.ceil(3 - np.log10(span)))
-        runs = (np.asarray(strand, dtype=float).round(digits).ravel() + 0 for strand in strands)
-        if kept := tuple(tuple(run.tolist()) for run in runs if run.size):
-            self.shapes.append(Shape(kind, Style(**style), kept, *label))
+        tables = (np.asarray(strand, dtype=float).reshape(-1, 2) for strand in strands)
+        runs = [(run.round(digits) + 0).ravel() for table in tables for run in _finite_runs(table)]
+        look = Style(**style)
+        if look.colour not in COLOURS or look.marker not in ("", *MARKERS):
+            raise ValueError(f"The colours are {COLOURS}, and the markers {tuple(MARKERS)}.")
+        runs = [np.concatenate(runs)] if kind == "marks" and runs else runs
+        if runs:
+            self.shapes.append(
+                Shape(kind, look, tuple(tuple(run.tolist()) for run in runs), *label)
+            )
+
+
+def _finite_runs(points: Array) -> list[Array]:
+    """As in matplotlib, a point that is not finite leaves a gap."""
+    good = np.isfinite(points.sum(axis=1))
+    if good.all():
+        return [points] if len(points) else []
+    runs = np.split(points, np.flatnonzero(np.diff(good)) + 1)
+    return runs[0 if good[0] else 1 :: 2]

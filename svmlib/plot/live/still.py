@@ -16,9 +16,7 @@ from PIL import Image
 
 from svmlib.plot import canvas
 from svmlib.plot.live.panel import Panel
-from svmlib.plot.live.shapes import Shape
-
-MARKERS = {"circle": "o", "square": "s", "diamond": "D"}
+from svmlib.plot.live.shapes import MARKERS, Shape
 
 
 def still_picture(panels: list[Panel], question: str, readings: dict[str, str]) -> bytes:
