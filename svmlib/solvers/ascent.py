@@ -66,7 +66,7 @@ class Ascent:
         return self.region.high - self.region.low
 
     def _exhausted(self) -> bool:
-        return self.rounds > 3000 + len(self.region.low) // 10
+        return self.rounds > 3000 + len(self.region.low)
 
     def _sweep(self, K: KernelMatrix, beta: Array, score: Array, tol: float) -> Array:
         """Work block by block, setting aside the points that settle, until the rest are optimal."""
