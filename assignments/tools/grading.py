@@ -107,7 +107,7 @@ def _run(command: list, scratch: str, seconds: float) -> str | None:
             with suppress(psutil.Error):
                 family.update(children := process.children(recursive=True))
                 if sum(p.memory_info().rss for p in [process, *children]) > MEMORY_LIMIT:
-                    return f"crashed: it used over {MEMORY_LIMIT / 2**30:g} GiB of memory"
+                    return f"crashed: used over {MEMORY_LIMIT / 2**30:g} GiB, perhaps in a loop"
             time.sleep(0.1)
         return None
     finally:

@@ -57,17 +57,15 @@ def portable_cells(
             cell.metadata.update(jupyter=hidden, cellView="form")
             cell.metadata.collapsed = bool(solving)
             summary = f"{solving}, continued"
-        elif "hide-output" in tags:
-            cell.metadata.update(
-                jupyter={"outputs_hidden": True}, collapsed=True
-            )
         if cell.source and "remove-cell" not in tags:
             yield cell
-        if myst and "figure" in myst:
+        if myst:
             caption = (
                 f"**{targets[myst.figure.name].name}.** {myst.figure.caption}"
             )
-            yield new_markdown_cell(text.plain(caption))
+            yield new_markdown_cell(
+                _anchor(myst.figure.name) + text.plain(caption)
+            )
     if text.quoted:
         equations = (
             text.equation(label) for label in sorted(text.quoted, key=text.name)

@@ -1,4 +1,4 @@
-"""A Sphinx extension that gives the PDF the same numbers and references as the web edition."""
+"""A Sphinx extension that fits the book to paper, with the same numbers as on the web."""
 
 from typing import Any
 
@@ -41,8 +41,19 @@ def link_exercises(app: Sphinx, tree: nodes.document, page: str) -> None:
             node.replace_self(nodes.raw("", link, format="latex"))
 
 
+def unbox_proofs(app: Sphinx, tree: nodes.document, page: str) -> None:
+    """On paper a proof would sit in a box with an empty title bar."""
+    if app.builder.name != "latex":
+        return
+    for box in list(tree.findall(nodes.admonition)):
+        if "proof" in box["classes"]:
+            end = nodes.raw("", r"\hfill$\square$\par", format="latex")
+            box.parent.replace(box, [*box.children, end])
+
+
 def setup(app: Sphinx) -> dict[str, bool]:
     app.connect("env-before-read-docs", number_by_chapter)
     app.connect("env-get-updated", letter_the_appendices, priority=900)
     app.connect("doctree-resolved", link_exercises)
+    app.connect("doctree-resolved", unbox_proofs)
     return {"parallel_read_safe": True}

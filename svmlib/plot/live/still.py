@@ -21,30 +21,34 @@ from svmlib.plot.live.shapes import MARKERS, Shape
 
 def still_picture(panels: list[Panel], question: str, readings: dict[str, str]) -> bytes:
     """A PNG of the panels, under the question and over the readings."""
-    width = 3.9 if len(panels) == 1 else 6.2 / len(panels)
-    figure = Figure((7.2, 1.7 + width * max(p.aspect for p in panels)), layout="constrained")
-    rows = figure.add_gridspec(2, height_ratios=[figure.get_figheight() - 0.6, 0.6])
-    picture, foot = figure.add_subfigure(rows[0]), figure.add_subfigure(rows[1])
-    for ax, panel in zip(picture.subplots(1, len(panels), squeeze=False)[0], panels, strict=True):
+    # All in inches. An automatic layout cannot keep both the aspect and the labels apart.
+    page, gutter, below = 7.2, 0.75, 1.6
+    width = min(3.6, 6.8 / len(panels) - gutter)
+    height = below + width * max(panel.aspect for panel in panels) + 0.5
+    figure, left = Figure((page, height)), (page - len(panels) * (width + gutter)) / 2 + 0.55
+    for n, panel in enumerate(panels):
+        x, tall = left + n * (width + gutter), width * panel.aspect
+        ax = figure.add_axes((x / page, below / height, width / page, tall / height))
         for order, shape in enumerate(panel.shapes):
             _paint(ax, shape, order / len(panel.shapes))
-        x, y = panel.ticks()
-        ax.set(xticks=x, yticks=y, xlim=panel.x, ylim=panel.y, box_aspect=panel.aspect)
+        across, up = panel.ticks()
+        ax.set(xticks=across, yticks=up, xlim=panel.x, ylim=panel.y)
         ax.set(xlabel=_mathtext(panel.xlabel), ylabel=_mathtext(panel.ylabel))
         ax.spines[["top", "right"]].set_visible(False)
-    picture.suptitle(_mathtext(question), fontsize=11, weight="bold")
+    figure.suptitle(_mathtext(question), y=1 - 0.15 / height, fontsize=11, weight="bold")
     key = {s.style.name: _sample(ax, s) for p in panels for s in p.shapes if s.style.name}
     if key:
         names = [_mathtext(name) for name in key]
-        picture.legend(key.values(), names, loc="outside lower center", ncols=4, frameon=False)
+        place: dict[str, Any] = {"loc": "upper center", "bbox_to_anchor": (0.5, 1.1 / height)}
+        figure.legend(key.values(), names, ncols=4, frameon=False, fontsize=9.5, **place)
     # Lines may break between readings, but not inside one.
     items = (f"{name}: {value}".replace(" ", "\xa0") for name, value in readings.items())
     lines = textwrap.fill("     ".join(items), 88, break_on_hyphens=False)
-    foot.text(0.5, 0.95, _mathtext(lines), ha="center", va="top", fontsize=9.5)
+    figure.text(0.5, 0.5 / height, _mathtext(lines), ha="center", va="top", fontsize=9.5)
     full, file = BytesIO(), BytesIO()
     figure.savefig(full, format="png", dpi=170)
     # With a palette the file is a third of the size.
-    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MAXCOVERAGE).save(file, "png")
+    Image.open(full).convert("RGB").quantize(256, Image.Quantize.MEDIANCUT).save(file, "png")
     return file.getvalue()
 
 
