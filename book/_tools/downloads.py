@@ -49,9 +49,8 @@ def write_downloads(app: Sphinx, error: Exception | None) -> None:
 
 def _write_handouts(folder: Path, wheel: Path) -> None:
     with TemporaryDirectory() as scratch:
-        notebooks = (
-            ROOT / "handouts"
-        )  # a students' copy of the course has these ready-made
+        # A students' copy of the course has these ready-made.
+        notebooks = ROOT / "handouts"
         if (ROOT / "assignments").exists():
             handouts = import_module("assignments.tools.handouts")
             handouts.build(Path(scratch), handouts.names(), verify=False)

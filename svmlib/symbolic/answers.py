@@ -8,8 +8,8 @@ import sympy as sp
 
 from svmlib.symbolic.checker import Given, Undecided, WrongStep, check
 from svmlib.symbolic.counterexample import Counterexample
-from svmlib.symbolic.lagrangian import family, minimise
-from svmlib.symbolic.notation import Gradient, is_vector, j
+from svmlib.symbolic.lagrangian import minimise
+from svmlib.symbolic.notation import Gradient, family, free_symbols, is_vector, j
 from svmlib.symbolic.rational import without_decimals
 
 
@@ -64,8 +64,7 @@ def check_answer(answer: Any, expected: Any, given: Given | None = None) -> Verd
         check(answer, expected, given)
     except WrongStep as error:
         found = error.counterexample
-        values = ", ".join(f"{name} = {value}" for name, value in found.values.items())
-        example = f"With {values}, yours" if values else "Yours"
+        example = f"With {found.setting}, yours" if found.values else "Yours"
         return Verdict(
             False, f"Not right. {example} is {found.left}, but it should be {found.right}.", found
         )
@@ -121,8 +120,7 @@ def _matched(expression: sp.Expr, model: sp.Basic) -> sp.Expr:
     """Replace each plain symbol by its namesake in the model, however the two were declared."""
 
     def plain(e: sp.Basic) -> dict[str, sp.Symbol]:
-        symbols = e.free_symbols - {member.base.label for member in e.atoms(sp.Indexed)}
-        return {s.name: s for s in symbols if type(s) is sp.Symbol}
+        return {s.name: s for s in free_symbols(e) if type(s) is sp.Symbol}
 
     namesakes = plain(model)
     return expression.xreplace({s: namesakes.get(name, s) for name, s in plain(expression).items()})

@@ -7,7 +7,7 @@ import sympy as sp
 
 from svmlib.symbolic.counterexample import Counterexample, find_counterexample
 from svmlib.symbolic.normal_form import is_zero, normal_form, split_given
-from svmlib.symbolic.notation import Gradient, is_vector
+from svmlib.symbolic.notation import Gradient, family, free_symbols, is_vector
 from svmlib.symbolic.rational import without_decimals
 from svmlib.symbolic.typeset import latex, prose
 
@@ -78,16 +78,15 @@ def _prepared(left: sp.Expr, right: sp.Expr, given: Given) -> tuple[sp.Expr, sp.
     if not isinstance(given, Mapping):
         raise TypeError("given must be a dict from left sides to right sides, such as {b: 0}.")
     parts = [without_decimals(part) for part in (left, right, *given, *given.values())]
-    everything = sp.Tuple(*parts)
-    plain = everything.free_symbols - {member.base.label for member in everything.atoms(sp.Indexed)}
+    plain = free_symbols(sp.Tuple(*parts))
     real = {s: sp.Symbol(s.name, real=True) for s in plain if s == sp.Symbol(str(s))}
     left, right, *sides = (part.xreplace(real) for part in parts)
     given = dict(zip(sides[: len(given)], sides[len(given) :], strict=True))
     for gradient in sp.Tuple(left, right).atoms(Gradient):
         function, variable = gradient.args
-        varied = variable.base if isinstance(variable, sp.Indexed) else variable
+        varied = family(variable)
         for name, meaning in split_given(given)[0].items():
-            if function.has(getattr(name, "base", name)) and meaning.has(varied):
+            if function.has(family(name)) and meaning.has(varied):
                 raise ValueError(
                     f"The derivative with respect to {variable} is ambiguous, because {name} is "
                     f"given in terms of {varied}. Substitute for {name} before you differentiate."

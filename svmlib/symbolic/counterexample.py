@@ -25,10 +25,14 @@ class Counterexample:
     left: Any
     right: Any
 
+    @property
+    def setting(self) -> str:
+        """The values, written out."""
+        return ", ".join(f"{name} = {value}" for name, value in self.values.items())
+
     def __str__(self) -> str:
-        values = ", ".join(f"{name} = {value}" for name, value in self.values.items())
         sides = f"the left side is {self.left} but the right side is {self.right}"
-        return f"with {values}, {sides}" if values else sides
+        return f"with {self.setting}, {sides}" if self.values else sides
 
 
 def find_counterexample(

@@ -7,7 +7,7 @@ import sympy as sp
 
 from svmlib.symbolic.counterexample import find_counterexample
 from svmlib.symbolic.normal_form import free_indices, normal_form
-from svmlib.symbolic.notation import Gradient, is_vector
+from svmlib.symbolic.notation import Gradient, family, is_vector
 
 
 class Minimum(NamedTuple):
@@ -64,8 +64,3 @@ def _can_hold(constraints: dict[sp.Expr, sp.Expr]) -> bool:
     if not sp.Tuple(*equations).has(sp.Indexed):
         return bool(sp.solve(equations, dict=True))
     return find_counterexample(sp.S.Zero, sp.S.One, constraints) is not None
-
-
-def family(unknown: sp.Expr) -> sp.Expr:
-    """ξ for ξⱼ, and any plain symbol for itself."""
-    return getattr(unknown, "base", unknown)

@@ -73,6 +73,16 @@ def as_written() -> AbstractContextManager[None]:
     return sp.evaluate(False)
 
 
+def family(member: sp.Expr) -> sp.Expr:
+    """ξ for ξⱼ, and any plain symbol for itself."""
+    return member.base if isinstance(member, sp.Indexed) else member
+
+
+def free_symbols(expression: sp.Basic) -> set[sp.Basic]:
+    """The free symbols, without the name ξ that sympy lists beside each ξⱼ."""
+    return expression.free_symbols - {member.base.label for member in expression.atoms(sp.Indexed)}
+
+
 def is_vector(expression: sp.Expr) -> bool:
     """Whether an expression is a vector or a scalar. Raises TypeError if it is neither."""
     if isinstance(expression, sp.Indexed):

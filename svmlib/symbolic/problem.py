@@ -9,6 +9,7 @@ import sympy as sp
 
 from svmlib.symbolic.complementarity import solve_complementarity
 from svmlib.symbolic.infimum import KINKS, Infimum
+from svmlib.symbolic.notation import free_symbols
 from svmlib.symbolic.rational import without_decimals
 from svmlib.symbolic.roots import real_solutions, rounded
 
@@ -86,8 +87,7 @@ class Problem:
     ) -> None:
         self.objective = without_decimals(objective)
         self.constraints = [without_decimals(_at_most_zero(h)) for h in _listed(constraints)]
-        everything = sp.Tuple(self.objective, *self.constraints)
-        symbols = everything.free_symbols - {e.base.label for e in everything.atoms(sp.Indexed)}
+        symbols = free_symbols(sp.Tuple(self.objective, *self.constraints))
         self.variables = sorted(symbols, key=str) if variables is None else _listed(variables)
         for z in self.variables:
             if z.is_integer or z.is_nonnegative or z.is_nonpositive:
